@@ -1,0 +1,1 @@
+"""Turn a pile of documents into a tree of named topics."""

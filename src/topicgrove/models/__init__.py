@@ -1,0 +1,1 @@
+"""Counts to topics: the start, and estimators beside their kernels."""

@@ -1,0 +1,148 @@
+"""A sparse matrix of documents by terms, in memory or memory-mapped, that is worked on one shard of rows at a time."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+
+from topicgrove.shards.arrays import ArrayWriter, map_array
+
+# A shard is long enough that adding up its result costs little beside computing it, and short enough to stay in
+# cache. A middling matrix is still cut into several, so that a laptop's cores all have work.
+MOST_ENTRIES = 2**19
+MOST_ROWS = 2**14
+FEWEST_ENTRIES = 2**15
+USUAL_SHARDS = 8
+
+
+@dataclass(frozen=True)
+class Shard:
+    """Consecutive rows in CSR form. The arrays are always read-only, so each kernel is compiled once."""
+
+    first_row: int
+    indptr: np.ndarray  # int64, from 0
+    indices: np.ndarray  # int32, ascending within a row
+    data: np.ndarray  # float32
+    n_columns: int
+
+    def __post_init__(self) -> None:
+        for name in ("indptr", "indices", "data"):
+            view = getattr(self, name).view()
+            view.flags.writeable = False
+            object.__setattr__(self, name, view)
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.indptr) - 1
+
+    @property
+    def rows(self) -> slice:
+        """Where these rows lie in the whole matrix."""
+        return slice(self.first_row, self.first_row + self.n_rows)
+
+    def csr(self) -> sparse.csr_array:
+        indptr = self.indptr.astype(sparse.get_index_dtype(maxval=len(self.data)))
+        return sparse.csr_array((self.data, self.indices, indptr), shape=(self.n_rows, self.n_columns))
+
+    def own_columns(self) -> tuple[np.ndarray, np.ndarray]:
+        """The columns that occur here, ascending, and each entry's position among them."""
+        present = np.zeros(self.n_columns, bool)
+        present[self.indices] = True
+        return np.flatnonzero(present), (np.cumsum(present, dtype=np.int32) - 1)[self.indices]
+
+
+@dataclass(frozen=True)
+class ShardedMatrix:
+    """CSR arrays, as in `Shard`. Shard boundaries follow the data alone, never the number of workers."""
+
+    indptr: np.ndarray
+    indices: np.ndarray
+    data: np.ndarray
+    n_columns: int
+
+    @classmethod
+    def of(cls, matrix: Any) -> Self:
+        """Wrap a SciPy or NumPy matrix, which is left unchanged. A sharded matrix is returned as it is."""
+        if isinstance(matrix, cls):
+            return matrix
+        csr = sparse.csr_array(matrix, dtype=np.float32, copy=True)
+        csr.sum_duplicates()
+        csr.eliminate_zeros()
+        return cls(csr.indptr.astype(np.int64), csr.indices.astype(np.int32, copy=False), csr.data, csr.shape[1])
+
+    @classmethod
+    def write(cls, folder: Path, blocks: Iterable[sparse.csr_array]) -> Self:
+        """Stream blocks of rows into `folder` and map them. The matrix is as wide as its widest block."""
+        folder.mkdir(parents=True, exist_ok=True)
+        n_columns = 0
+        with (
+            ArrayWriter(folder / "indptr.npy", np.int64) as indptr,
+            ArrayWriter(folder / "indices.npy", np.int32) as indices,
+            ArrayWriter(folder / "data.npy", np.float32) as data,
+        ):
+            indptr.append([0])
+            for block in blocks:
+                block.sum_duplicates()
+                indptr.append(block.indptr[1:].astype(np.int64) + indices.length)
+                indices.append(block.indices)
+                data.append(block.data)
+                n_columns = max(n_columns, block.shape[1])
+        np.save(folder / "width.npy", [n_columns])
+        return cls.open(folder)
+
+    @classmethod
+    def open(cls, folder: Path) -> Self:
+        indptr, indices, data, width = (map_array(folder / f"{n}.npy") for n in ("indptr", "indices", "data", "width"))
+        return cls(indptr, indices, data, int(width[0]))
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.indptr) - 1
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.n_rows, self.n_columns
+
+    @cached_property
+    def shards(self) -> tuple[Shard, ...]:
+        entries = len(self.data)
+        n_shards = max(-(-entries // MOST_ENTRIES), min(USUAL_SHARDS, entries // FEWEST_ENTRIES), 1)
+        even = np.searchsorted(self.indptr, np.arange(n_shards) * entries // n_shards)
+        spans = pairwise(np.unique([*even, self.n_rows]).tolist())
+        starts = [start for first, last in spans for start in range(first, last, MOST_ROWS)]
+        return tuple(self.shard(start, stop) for start, stop in pairwise([*starts, self.n_rows]))
+
+    def shard(self, start: int, stop: int) -> Shard:
+        """Rows `start` to `stop`, without copying their entries."""
+        first, last = self.indptr[start], self.indptr[stop]
+        indptr = self.indptr[start : stop + 1] - first
+        return Shard(start, indptr, self.indices[first:last], self.data[first:last], self.n_columns)
+
+    def csr(self) -> sparse.csr_array:
+        """The whole matrix, without copying its entries."""
+        return self.shard(0, self.n_rows).csr()
+
+    def take(self, rows: np.ndarray) -> sparse.csr_array:
+        """A copy of the given rows, in the given order."""
+        return self._whole[rows]
+
+    @cached_property
+    def _whole(self) -> sparse.csr_array:
+        return self.csr()
+
+    @cached_property
+    def column_totals(self) -> np.ndarray:
+        """Each term's count in the whole collection."""
+        sums = (np.bincount(shard.indices, shard.data, self.n_columns) for shard in self.shards)
+        return sum(sums, np.zeros(self.n_columns))
+
+    @cached_property
+    def document_frequency(self) -> np.ndarray:
+        """The number of rows that hold each term."""
+        sums = (np.bincount(shard.indices, minlength=self.n_columns) for shard in self.shards)
+        return sum(sums, np.zeros(self.n_columns, np.int64))
