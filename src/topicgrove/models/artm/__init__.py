@@ -1,0 +1,1 @@
+"""Additive regularisation of topic models: one EM engine behind PLSA, LDA, ARTM and hARTM."""
