@@ -1,8 +1,9 @@
 """What every source yields."""
 
+import datetime
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import date
+
 
 PAGE_BREAK = "\f"
 
@@ -20,7 +21,7 @@ class Document:
     numbered: bool = False  # the id is only a row number, so the document is recognised by its content
     tags: tuple[str, ...] = ()
     terms: Mapping[str, float] | None = None  # counts of text that came tokenised; taken as they are
-    date: date | None = None
+    date: datetime.date | None = None
     metadata: Mapping[str, Scalar] = field(default_factory=dict)  # the source's other columns
 
 

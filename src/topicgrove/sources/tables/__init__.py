@@ -1,0 +1,1 @@
+"""Rows to documents, whatever file or object the rows came from."""

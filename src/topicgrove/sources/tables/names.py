@@ -1,0 +1,50 @@
+"""What people call their columns, in English, French, German, Russian, Spanish and a few more."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from topicgrove.sources.options import ReadOptions
+
+
+def fold(name: str) -> str:
+    """A column's name without what varies between spellings: case, spaces and punctuation."""
+    folded = unicodedata.normalize("NFKC", name).casefold()
+    return re.sub(r"[\W_]+", "", folded) or folded.strip()
+
+
+def _names(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+TEXT = _names("text texts fulltext texte текст texto testo tekst volltext 文本 本文 正文")
+LIKELY_TEXT = _names(
+    """content contents body document article abstract review reviewtext comment comments message post tweet answer
+    response feedback description transcript tokens narrative summary contenu commentaire réponse résumé avis inhalt
+    kommentar antwort beschreibung содержание комментарий ответ отзыв описание contenido comentario respuesta"""
+)
+ID = _names("id docid documentid identifier identifiant идентификатор")
+TITLE = _names("title headline documenttitle articletitle titre titel überschrift заголовок название título titolo")
+DATE = _names("date datum дата fecha published publicationdate createdat timestamp")
+FILE = _names("file filename path filepath fichier datei dateiname файл archivo")
+_KNOWN = TEXT | LIKELY_TEXT | ID | TITLE | DATE | FILE
+
+
+def known_names(cells: Iterable[object], options: ReadOptions) -> int:
+    """How many of a row's cells read like column names. One that the user gave counts for more than any guess."""
+    given = (*options.text_columns, options.id_column, options.title_column, options.date_column, options.tags_column)
+    folded = {fold(cell) for cell in cells if isinstance(cell, str) and len(cell) < 500}
+    return len(folded & _KNOWN) + 3 * len(folded & {fold(name) for name in given if name})
+
+
+def distinct_names(cells: Iterable[str]) -> list[str]:
+    """Names for all columns: `column 3` for one that has none, `notes 2` for a second `notes`."""
+    names: dict[str, None] = {}
+    for position, cell in enumerate(cells, 1):
+        name = stem = " ".join(cell.split()) or f"column {position}"
+        number = 1
+        while name in names:
+            number += 1
+            name = f"{stem} {number}"
+        names[name] = None
+    return list(names)
