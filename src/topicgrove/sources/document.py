@@ -4,7 +4,6 @@ import datetime
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-
 PAGE_BREAK = "\f"
 
 Scalar = str | int | float | bool | None

@@ -15,6 +15,10 @@ if TYPE_CHECKING:
     from zipfile import ZipFile, ZipInfo
 
 BLOCK = 1 << 18
+# What people's programs save in. With rarer code pages to choose from, short Western texts are taken for them.
+_ENCODINGS = """utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32
+    cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 koi8-r cp932 cp949 gb18030"""
+_GUESSWORK = 0.025  # chardet's confidence when it has too little to go on; the user is then asked
 _COMPRESSION = re.compile(rb"\x1f\x8b\x08|BZh[1-9](1AY&SY|\x17rE8P)|\xfd7zXZ\x00|\x28\xb5\x2f\xfd")
 
 
@@ -86,7 +90,8 @@ class File:
             return "utf-8"
         import chardet
 
-        return chardet.detect(telling, max_bytes=BLOCK, prefer_superset=True)["encoding"] or "utf-8"
+        found = chardet.detect(telling, max_bytes=BLOCK, include_encodings=_ENCODINGS.split(), no_match_encoding=None)
+        return found["encoding"] if found["encoding"] and found["confidence"] > _GUESSWORK else "utf-8"
 
     def lines(self, encoding: str | None) -> Iterator[str]:
         """Its lines, each ending in a line feed whatever the file has."""

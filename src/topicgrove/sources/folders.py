@@ -4,6 +4,7 @@ import io
 import os
 import unicodedata
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -84,3 +85,13 @@ def _tidy(name: str) -> str:
 def _is_litter(name: str) -> bool:
     """Hidden files, Office's lock files, what operating systems leave about, and groves built in the folder."""
     return name.startswith((".", "~$")) or name.lower() in _LITTER or name.endswith(".grove")
+
+
+def office_bytes(file: File) -> bytes:
+    """An Office file's bytes. It is a zip file too, and so under the same limit of expansion."""
+    import zipfile
+
+    data = file.read()
+    with suppress(zipfile.BadZipFile, NotImplementedError, UnicodeError), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        limits.check_expansion(sum(entry.file_size for entry in archive.infolist()), len(data), file.place)
+    return data

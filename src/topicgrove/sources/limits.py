@@ -8,7 +8,8 @@ FILE_SIZE = 1000 * MEGABYTE  # a file that must be held whole, such as a PDF wit
 FREE_EXPANSION = 250 * MEGABYTE  # anything may unpack to this much
 EXPANSION = 200  # and beyond it to so many times its size; text packs 3 to 10 times
 ARCHIVE_DEPTH = 3  # zip files within zip files
-NESTING = 200  # JSON values or HTML elements within each other
+NESTING = 200  # JSON values within each other
+HTML_NESTING = 5000  # elements within each other; pages that never close their tags reach hundreds
 
 
 def check_size(size: int, place: str) -> None:

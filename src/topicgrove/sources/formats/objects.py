@@ -31,7 +31,7 @@ def mapping_table(mapping: Mapping[Any, Any]) -> Table:
 
 
 def records_in(value: Any, place: str, options: ReadOptions) -> list[Any]:
-    """The records of a whole JSON value: a list, a list under some key, columns, ids with their records, or just one."""
+    """The records of a whole value: a list, a list under some key, columns, ids with their records, or just one."""
     if not isinstance(value, Mapping):
         return value if isinstance(value, list) else [value]
     cells = list(value.values())
@@ -40,9 +40,9 @@ def records_in(value: Any, place: str, options: ReadOptions) -> list[Any]:
     has_names = known_names(value, options) > 0
     if cells and all(isinstance(cell, Mapping) and cell.keys() == cells[0].keys() for cell in cells) and has_names:
         return [{column: value[column][key] for column in value} for key in cells[0]]  # pandas's default layout
-    if cells and all(isinstance(cell, list) and len(cell) == len(cells[0]) for cell in cells):
-        if has_names and not any(isinstance(item, Mapping) for item in cells[0]):
-            return [dict(zip(value, row, strict=True)) for row in zip(*cells, strict=True)]
+    are_columns = all(isinstance(cell, list) and len(cell) == len(cells[0]) for cell in cells)
+    if has_names and are_columns and not any(isinstance(item, Mapping) for item in cells[0]):
+        return [dict(zip(value, row, strict=True)) for row in zip(*cells, strict=True)]
     lists = {key: cell for key, cell in _leaves(value, "", place) if _is_collection(cell)}
     own_text = max((len(cell) for cell in cells if isinstance(cell, str)), default=0) if has_names else 0
     sizes = {key: len(str(cell[:50])) * max(1, len(cell) // 50) for key, cell in lists.items()}

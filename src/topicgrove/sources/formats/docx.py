@@ -1,0 +1,53 @@
+"""Word documents: the body with its tables and text boxes, without headers, footers, comments or deleted text."""
+
+import io
+from typing import Any
+
+import docx
+from docx.oxml.ns import qn
+
+from topicgrove.errors import InputError
+from topicgrove.sources.document import PAGE_BREAK
+from topicgrove.sources.files import File
+from topicgrove.sources.folders import office_bytes
+from topicgrove.sources.formats.titles import real_title
+from topicgrove.sources.options import ReadOptions
+
+_TEXT, _PARAGRAPH, _BREAK, _TURN = map(qn, ("w:t", "w:p", "w:br", "w:lastRenderedPageBreak"))
+_CHARACTERS = {qn("w:tab"): " ", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
+# A text box is stored twice, and moved text in both its places.
+_COPIES = ("{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback", qn("w:moveFrom"))
+
+
+def read_docx(file: File, options: ReadOptions) -> tuple[str, str]:
+    data = office_bytes(file)
+    try:
+        document = docx.Document(io.BytesIO(data))
+        body, title = document.element.body, document.core_properties.title
+    except Exception:  # zipfile, zlib, lxml and python-docx each have their own
+        raise InputError(
+            f"{file.place}: cannot be opened as a Word document. Save it again as docx, without a password."
+        ) from None
+    for copy in list(body.iter(*_COPIES)):
+        copy.clear()
+    heading = "".join(run.text or "" for run in body.xpath('(./w:p[w:pPr/w:pStyle/@w:val="Title"])[1]//w:t'))
+    return _text(body), heading or real_title(title or "", file.name)
+
+
+def _text(body: Any) -> str:
+    """Pages turn at manual breaks and where Word last laid them out; it notes the turn after a manual break too."""
+    parts = []
+    just_turned = False
+    for element in body.iter(_TEXT, _PARAGRAPH, _BREAK, _TURN, *_CHARACTERS):
+        if element.tag == _TEXT:
+            parts.append(element.text or "")
+            just_turned = False
+        elif element.tag == _PARAGRAPH:
+            parts.append("\n\n")
+        elif element.tag == _TURN or element.get(qn("w:type")) == "page":
+            parts.append("" if just_turned and element.tag == _TURN else PAGE_BREAK)
+            just_turned = True
+        else:
+            parts.append(_CHARACTERS.get(element.tag, "\n"))
+    pages = "".join(parts).split(PAGE_BREAK)
+    return PAGE_BREAK.join("\n\n".join(filter(None, map(str.strip, page.split("\n\n")))) for page in pages)

@@ -1,0 +1,101 @@
+"""MediaWiki XML dumps: the articles, streamed here and stripped of markup on every core."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from functools import partial
+from itertools import chain
+from typing import NamedTuple
+from xml.etree.ElementTree import Element, ParseError, iterparse
+
+from topicgrove.errors import InputError
+from topicgrove.shards.workers import Workers
+from topicgrove.sources import limits
+from topicgrove.sources.document import Document
+from topicgrove.sources.files import File
+from topicgrove.sources.formats.wikitext import Namespaces, is_redirect, strip
+from topicgrove.sources.options import ReadOptions
+from topicgrove.sources.tables.ids import SeenIds
+
+_BATCH_CHARACTERS = 1_000_000  # a twentieth of a second's work
+
+
+class _Article(NamedTuple):
+    id: str
+    title: str
+    wikitext: str
+    namespaces: Namespaces
+
+
+def read_dump(file: File, options: ReadOptions, workers: Workers) -> Iterator[Document]:
+    return chain.from_iterable(workers.map_processes(partial(_documents, file.source), _batches(_articles(file))))
+
+
+def _documents(source: str, articles: list[_Article]) -> list[Document]:
+    documents = []
+    for article in articles:
+        text, categories = strip(article.wikitext, article.namespaces)
+        documents.append(Document(source, article.id, text, article.title, tags=categories))
+    return documents
+
+
+def _batches(articles: Iterator[_Article]) -> Iterator[list[_Article]]:
+    batch, size = [], 0
+    for article in articles:
+        batch.append(article)
+        if (size := size + len(article.wikitext) + 100) > _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _articles(file: File) -> Iterator[_Article]:
+    names: dict[str, str] = {}  # of the wiki's namespaces, by number
+    namespaces = Namespaces.of(names)
+    wikitext = ""
+    with closing(SeenIds()) as seen:
+        for number, element in enumerate(_elements(file)):
+            kind = element.tag.rpartition("}")[2]
+            if kind == "siteinfo":
+                names = {name.get("key", ""): name.text for name in element.iterfind(".//{*}namespace") if name.text}
+                namespaces = Namespaces.of(names)
+            elif kind == "revision":  # the last is the newest
+                is_wikitext = element.findtext("{*}model", "wikitext").strip() == "wikitext"
+                wikitext = element.findtext("{*}text", "") if is_wikitext else ""
+            else:
+                title = element.findtext("{*}title", "").strip()
+                if _is_article(element, title, names) and not is_redirect(wikitext):
+                    limits.check_size(len(wikitext), f"{file.place}, page {title}")
+                    id = element.findtext("{*}id", "").strip() or title
+                    # Dumps joined from several wikis repeat ids, and nobody can correct them by hand.
+                    id = id if seen.earlier(id, number) is None else f"{id}~{number}"
+                    yield _Article(id, title, wikitext, namespaces)
+                wikitext = ""
+
+
+def _is_article(page: Element, title: str, names: dict[str, str]) -> bool:
+    namespace = page.findtext("{*}ns")
+    if namespace is None:  # old dumps show it only in the title
+        namespace = "other" if ":" in title and title.partition(":")[0] in names.values() else "0"
+    return namespace.strip() == "0" and page.find("{*}redirect") is None
+
+
+def _elements(file: File) -> Iterator[Element]:
+    """Each siteinfo, revision and page once it is complete. It is then forgotten, so that memory stays flat."""
+    with file.open() as stream:
+        try:
+            events = iterparse(stream, ("start", "end"))
+            _, root = next(events)
+            prefix = root.tag.removesuffix("mediawiki")
+            if prefix == root.tag:
+                raise InputError(f"{file.place}: is XML, but not a MediaWiki dump. Convert it to CSV or JSON Lines.")
+            wanted = {prefix + name for name in ("siteinfo", "revision", "page")}
+            for event, element in events:
+                if element.tag in wanted and event == "end":
+                    yield element
+                    element.clear()
+                    root.clear()
+        except InputError:
+            raise
+        except (ParseError, ValueError, LookupError) as error:  # the last two are for encodings that expat lacks
+            raise InputError(f"{file.place}: is damaged or cut short ({error}). Download it again.") from None

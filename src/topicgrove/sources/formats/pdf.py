@@ -1,0 +1,51 @@
+"""PDF files, through PDFium."""
+
+import re
+import threading
+from contextlib import closing
+
+import pypdfium2 as pdfium
+
+from topicgrove.errors import InputError
+from topicgrove.sources import limits
+from topicgrove.sources.files import File, well_formed
+from topicgrove.sources.formats.printed import Line, running_text
+from topicgrove.sources.formats.titles import real_title
+from topicgrove.sources.options import ReadOptions
+
+_PDFIUM = threading.Lock()  # PDFium must not be entered by two threads, even for different files
+_OCR = "Run OCR on it, for instance with ocrmypdf."
+
+
+def read_pdf(file: File, options: ReadOptions) -> tuple[str, str]:
+    data = file.read()
+    pages, size = [], 0
+    try:
+        with _PDFIUM, closing(pdfium.PdfDocument(data)) as pdf:
+            title = pdf.get_metadata_value("Title")
+            for page in pdf:
+                with closing(page), closing(page.get_textpage()) as text_page:
+                    pages.append(_lines(text_page))
+                    size += text_page.count_chars()
+                limits.check_size(size, file.place)
+    except (pdfium.PdfiumError, UnicodeError) as error:
+        if getattr(error, "err_code", None) in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
+            raise InputError(f"{file.place}: is locked with a password. Save a copy without one.") from None
+        raise InputError(f"{file.place}: is damaged, or not a PDF file. Copy or export it again.") from None
+    text = running_text(pages)
+    if not re.search(r"[^\W\d]", text):
+        raise InputError(f"{file.place}: has no text, so it is probably scanned. {_OCR}")
+    if 3 * len(re.findall(r"[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]", text[:20_000])) > len(text[:20_000]):
+        raise InputError(f"{file.place}: its fonts do not say which letters they draw. {_OCR}")
+    return well_formed(text), real_title(title, file.name)
+
+
+def _lines(page: pdfium.PdfTextPage) -> list[Line]:
+    """A page's lines with their heights. PDFium joins a line that ends in a hyphen to the next with U+FFFE."""
+    lines = []
+    text = page.get_text_range()
+    for line in re.finditer(r"\S[^\r\n\ufffe]*\ufffe?", text):
+        index = pdfium.raw.FPDFText_GetCharIndexFromTextIndex(page, line.start())
+        height = page.get_charbox(index, loose=True)[1] if index >= 0 else 0.0
+        lines.append(Line(" ".join(line[0].replace("\ufffe", "-").split()), height))
+    return lines
