@@ -25,6 +25,17 @@ class Start:
     rows: np.ndarray  # the documents that were clustered
     leaves: np.ndarray  # the leaf topic of each of them
 
+    def levels(self, n_documents: int) -> list[tuple[np.ndarray, np.ndarray]]:
+        """From the top: each document's topic (-1 if it was not clustered) and each topic's parent, within levels."""
+        result, topics = [], self.leaves
+        while topics[0] >= 0:
+            own, positions = np.unique(topics, return_inverse=True)
+            clusters = np.full(n_documents, -1)
+            clusters[self.rows] = positions
+            result.append((clusters, np.unique(self.parents[own], return_inverse=True)[1]))
+            topics = self.parents[topics]
+        return result[::-1]
+
 
 def graph_start(counts: ShardedMatrix, levels: Sequence[int], seed: int, workers: Workers) -> Start:
     """Cluster the documents into at most `levels[i]` topics at each level."""

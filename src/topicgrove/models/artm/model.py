@@ -1,0 +1,169 @@
+"""The model that PLSA, LDA, ARTM and hARTM all are: levels of topics, each fitted by regularised EM."""
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+
+from topicgrove.errors import InputError
+from topicgrove.models.artm import first_guess
+from topicgrove.models.artm.em import EM, Anchors, Parents
+from topicgrove.models.artm.levels import Level, join_levels
+from topicgrove.models.artm.modalities import Modalities, weighted
+from topicgrove.models.artm.placing import SharePrior, expect
+from topicgrove.models.artm.regularisers import Regulariser, SeedWords
+from topicgrove.models.base import Job, TopicModel
+from topicgrove.models.checks import at_least, one_of
+from topicgrove.models.lanes import padded
+from topicgrove.models.start.shape import suited_levels
+from topicgrove.models.start.tree import graph_start
+from topicgrove.models.training import State
+from topicgrove.shards.matrix import Shard, ShardedMatrix
+
+# Rounds that find a document's shares once the topics are fitted; more no longer moved homes.
+PLACING_ROUNDS = 15
+# A parent's pseudo-document leaves out the terms of which it holds less than this count: most of them, and little mass.
+LEAST_PARENT_COUNT = 0.5
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """What sets one of these estimators apart from the others."""
+
+    levels: Sequence[int] | None  # None: as the collection suggests
+    regularisers: Sequence[Regulariser] = ()
+    n_background: int = 0
+    modality_weights: Mapping[str, float] = field(default_factory=dict)
+    anchor: float = 0.0
+    parent_weight: float = 1.0
+    link_sparsity: float = 0.0
+    flat: bool = True
+
+    @classmethod
+    def flat_of(cls, n_components: int | None, **others: Any) -> Self:
+        at_least(1, n_components=n_components)
+        return cls(None if n_components is None else [n_components], **others)
+
+
+class RegularisedModel(TopicModel):
+    """Besides the attributes of every model, `background_` holds the background topics, (topics, terms)."""
+
+    _saved = ("background_", "links_", "share_prior_", "modality_weight_")
+
+    start: str
+    max_iter: int
+    tol: float
+    document_passes: int | None
+    batch_size: int | None
+
+    @abstractmethod
+    def _recipe(self) -> Recipe: ...
+
+    def _fit(self, job: Job) -> None:
+        recipe = self._checked(self._recipe())
+        modalities = Modalities.of(job.modalities, recipe.modality_weights, job.counts.n_columns)
+        levels: list[Level] = []
+        for n_topics, clusters, parents in self._plan(job, recipe):
+            if clusters is None:
+                guess = first_guess.at_random(job, n_topics)
+            else:
+                guess = first_guess.from_clusters(job, modalities, clusters)
+            if seeds := _seeds(job, recipe, n_topics):
+                guess = guess[:, first_guess.seed_order(guess, seeds)]
+                first_guess.plant_seeds(guess, seeds)
+            em = EM(
+                job,
+                modalities,
+                n_topics,
+                recipe.n_background,
+                recipe.regularisers,
+                self.document_passes,
+                self.batch_size,
+                Anchors(clusters, recipe.anchor) if clusters is not None and recipe.anchor else None,
+                _pseudo_documents(levels[-1], recipe) if levels else None,
+            )
+            guess = first_guess.with_background(job, guess, recipe.n_background)
+            state = em.fit(f"level {len(levels) + 1}", guess, self.max_iter, self.tol)
+            levels.append(Level.of(state, em.living(state), parents, levels[-1] if levels else None))
+        self._keep(levels, em, state)
+
+    def _checked(self, recipe: Recipe) -> Recipe:
+        one_of("start", self.start, ("graph", "random"))
+        at_least(1, max_iter=self.max_iter, document_passes=self.document_passes, batch_size=self.batch_size)
+        at_least(0, n_background=recipe.n_background)
+        at_least(0.0, tol=self.tol, anchor=recipe.anchor, link_sparsity=recipe.link_sparsity)
+        at_least(0.0, parent_weight=recipe.parent_weight)
+        for regulariser in recipe.regularisers:
+            if not isinstance(regulariser, Regulariser):
+                raise InputError(f"{regulariser!r} is no regulariser. Subclass TermRegulariser or ShareRegulariser.")
+        return recipe
+
+    def _plan(self, job: Job, recipe: Recipe) -> list[tuple[int, np.ndarray | None, np.ndarray | None]]:
+        """For each level: its number of topics and, from the start, each document's cluster and each topic's parent."""
+        sizes = suited_levels(recipe.levels, np.count_nonzero(np.diff(job.counts.indptr)), flat=recipe.flat)
+        if self.start == "random":
+            return [(size, None, None) for size in sizes]
+        start = graph_start(job.counts, sizes, job.seed, job.workers)
+        return [(len(parents), clusters, parents) for clusters, parents in start.levels(job.counts.n_rows)]
+
+    def _keep(self, levels: Sequence[Level], em: EM, state: State) -> None:
+        tree = join_levels(levels)
+        self.components_, self.parents_, self.links_ = tree.topic_term, tree.parents, tree.links
+        background = np.arange(em.n_subject, em.n_topics)
+        self.background_ = np.ascontiguousarray(state["term_topic"][:, background].T)
+        prior, columns = em.share_prior(state, self.max_iter), np.append(tree.leaf_columns, background)
+        self.share_prior_ = padded(np.array([prior.scale, prior.fixed, prior.per_token])[:, columns])
+        self.modality_weight_ = em.modalities.weight
+        self._prepare()
+
+    def restore(self, state: State) -> Self:
+        super().restore(state)._prepare()
+        return self
+
+    def _prepare(self) -> None:
+        """Lay the leaves out as the kernel reads them, and note which topics each leaf counts towards."""
+        leaves = np.setdiff1d(np.arange(len(self.parents_)), self.parents_)
+        self._term_topic = padded(np.vstack([self.components_[leaves], self.background_]).T)
+        lineage = sparse.lil_array((len(self.parents_), len(leaves)), dtype=np.float32)
+        above, column = leaves, np.arange(len(leaves))
+        while len(above):
+            lineage[above, column] = 1
+            above, column = self.parents_[above][self.parents_[above] >= 0], column[self.parents_[above] >= 0]
+        self._lineage = lineage.tocsr()
+
+    def shares(self, shard: Shard) -> np.ndarray:
+        shard = weighted(self._term_weights.apply(shard), self.modality_weight_)
+        prior = SharePrior(*self.share_prior_)
+        found = expect(shard, self._term_topic, prior.scale, prior.offsets(shard), PLACING_ROUNDS)
+        # A sparse product adds in the same order whatever the number of documents; BLAS does not.
+        shares = (self._lineage @ found.doc_topic[:, : self._lineage.shape[1]].T).T
+        total = sum(shares[:, topic] for topic in np.flatnonzero(self.parents_ < 0))
+        return np.ascontiguousarray(shares / np.maximum(total, np.float32(1e-30))[:, None])
+
+    def links(self) -> sparse.csr_array:
+        parents, children, strength = self.links_
+        places = parents.astype(int), children.astype(int)
+        return sparse.csr_array((strength, places), shape=(len(self.parents_),) * 2)
+
+
+def _seeds(job: Job, recipe: Recipe, n_topics: int) -> dict[int, list[int]]:
+    seeds: dict[int, list[int]] = {}
+    for regulariser in recipe.regularisers:
+        if isinstance(regulariser, SeedWords):
+            seeds |= regulariser.columns(job.terms)
+    if seeds and not recipe.flat:
+        raise InputError("Seed words name the topics of a flat model. Use ARTM, which has one level.")
+    if not all(0 <= topic < n_topics for topic in seeds):
+        raise InputError(f"Seed words must be listed under topic numbers from 0 to {n_topics - 1}.")
+    return seeds
+
+
+def _pseudo_documents(above: Level, recipe: Recipe) -> Parents:
+    counts = above.topic_counts
+    least = np.minimum(LEAST_PARENT_COUNT, counts.max(axis=1, keepdims=True) / 10)
+    # A weight of zero would leave Ψ undefined.
+    matrix = ShardedMatrix.of(np.where(counts >= least, counts, 0) * np.float32(max(recipe.parent_weight, 1e-6)))
+    return Parents(matrix.shard(0, matrix.n_rows), recipe.link_sparsity)
