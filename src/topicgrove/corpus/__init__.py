@@ -1,0 +1,1 @@
+"""Sharded, memory-mapped counts and their vocabulary."""

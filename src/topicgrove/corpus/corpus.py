@@ -1,0 +1,112 @@
+"""A counted collection, and the rules by which further documents and queries are counted like it."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from topicgrove.corpus.batches import Given, batches, tag_keys
+from topicgrove.corpus.learning import Learnt
+from topicgrove.corpus.lexicon import Lexicon
+from topicgrove.corpus.rows import Entries, RowCounter
+from topicgrove.corpus.tables import Table
+from topicgrove.corpus.vocabulary import TAG, WORD, Vocabulary
+from topicgrove.errors import InputError
+from topicgrove.shards.arrays import map_array
+from topicgrove.shards.matrix import ShardedMatrix
+from topicgrove.shards.workers import Workers
+from topicgrove.sources.document import Document
+from topicgrove.text.boilerplate import Boilerplate
+from topicgrove.text.detection import vote
+from topicgrove.text.language import language_of
+from topicgrove.text.phrases import GAP, SKIP
+from topicgrove.text.settings import TextSettings
+from topicgrove.text.splitting import BREAK, HYPHEN
+from topicgrove.text.tokens import Batch
+from topicgrove.text.words import words_of
+
+
+def write_rules(folder: Path, settings: TextSettings, learnt: Learnt, left_out: pl.DataFrame) -> None:
+    """Everything that `Corpus.open` reads but the counts."""
+    description = {"settings": asdict(settings), "languages": learnt.codes}
+    (folder / "corpus.json").write_text(json.dumps(description, ensure_ascii=False), "utf-8")
+    np.save(folder / "languages.npy", np.concatenate(learnt.row_languages))
+    np.save(folder / "boilerplate.npy", learnt.counter.boilerplate.shingles)
+    tables = {"vocabulary": learnt.counter.vocabulary.frame, "lexicon": learnt.lexicon, "left_out": left_out}
+    for name, frame in tables.items():
+        frame.write_parquet(folder / f"{name}.parquet", compression="lz4", statistics=False)
+
+
+@dataclass(frozen=True)
+class Corpus:
+    counts: ShardedMatrix  # documents by terms, unpruned
+    vocabulary: Vocabulary
+    settings: TextSettings
+    language_codes: tuple[str, ...]  # the main language first
+    row_languages: np.ndarray  # each row's place among them
+    left_out: Table  # by term `id`, the documents in which it went uncounted as a `function_word` or as `boilerplate`
+    _lexicon: Lexicon
+    _boilerplate: Boilerplate
+
+    @classmethod
+    def open(cls, folder: Path) -> Self:
+        """Map every file, and decode none until it is needed. The corpus outlives the files' deletion."""
+        description = json.loads((folder / "corpus.json").read_text("utf-8"))
+        vocabulary = Vocabulary(Table.open(folder / "vocabulary.parquet"))
+        return cls(
+            ShardedMatrix.open(folder),
+            vocabulary,
+            TextSettings(**description["settings"]),
+            tuple(description["languages"]),
+            map_array(folder / "languages.npy"),
+            Table.open(folder / "left_out.parquet"),
+            Lexicon(Table.open(folder / "lexicon.parquet"), vocabulary),
+            Boilerplate(map_array(folder / "boilerplate.npy")),
+        )
+
+    @cached_property
+    def languages(self) -> np.ndarray:
+        """Each row's language code."""
+        return np.array(self.language_codes)[self.row_languages]
+
+    def recount(self, documents: Iterable[Document], workers: Workers, language: str | None = None) -> sparse.csr_array:
+        """Rows over the same columns, without the terms that the vocabulary lacks. A stored document gets its own row.
+
+        `language` reads every document as one of the collection's languages, instead of detecting which.
+        """
+        code = language and language_of(language).code
+        if code and code not in self.language_codes:
+            raise InputError(f"No documents are in '{language}'. The languages are: {', '.join(self.language_codes)}.")
+        blocks = list(
+            workers.map(lambda parts: self._recount(*parts, code), batches(documents, self.settings, workers))
+        )
+        return sparse.vstack(blocks or [sparse.csr_array((0, self.counts.n_columns), dtype=np.float32)], format="csr")
+
+    def _recount(self, batch: Batch, tags: Given, terms: Given, code: str | None) -> sparse.csr_array:
+        tokens, words, codes = batch.tokens, words_of(batch.spellings()), self.language_codes
+        if code or len(codes) == 1:
+            row_languages = np.full(tokens.n_rows, codes.index(code or codes[0]), np.uint8)
+        else:
+            row_languages = vote(tokens, self._lexicon.votes(words["word"]), len(codes))
+        in_use = np.zeros((len(codes), len(words)), bool)
+        in_use[np.repeat(row_languages, np.diff(tokens.row_bounds)), tokens.forms] = True
+        in_use[:, [BREAK, HYPHEN]] = False
+        form_terms = np.full(in_use.shape, GAP, np.int32)
+        for place in np.flatnonzero(in_use.any(axis=1)):
+            form_terms[place, in_use[place]] = self._lexicon.terms(words.filter(in_use[place]), codes[place])
+        form_terms[:, HYPHEN] = SKIP
+        counter = RowCounter(self.vocabulary, self._boilerplate, batch.hashes, form_terms)
+        return counter.count(tokens, row_languages, self._entries(tags, TAG), self._entries(terms, WORD)).counts
+
+    def _entries(self, given: Given, modality: str) -> Entries:
+        if not given.names:
+            return given.rows, given.places, given.counts
+        keys, code = (tag_keys(given.names), "") if modality == TAG else (given.names, self.language_codes[0])
+        ids = self.vocabulary.find(keys, code, modality).fill_null(GAP).to_numpy()
+        return given.rows, ids[given.places], given.counts

@@ -1,0 +1,48 @@
+"""Which term each word stands for, in each of the collection's languages.
+
+A word that the collection holds is answered from the table, so a stored document is counted the same whatever
+dictionary is installed later. Only a word that is new in its language goes to the dictionary.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from topicgrove.corpus.tables import Table
+from topicgrove.corpus.vocabulary import Vocabulary
+from topicgrove.text.language import language_of
+from topicgrove.text.lemmas import by_ending, lemmatise
+from topicgrove.text.phrases import GAP
+from topicgrove.text.words import function_words, places_in
+
+
+def term_column(code: str) -> str:
+    return f"term_{code}"
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    table: Table  # `word` ascending, `votes`, and a `term_column` for each language, null where the word is not used
+    vocabulary: Vocabulary
+
+    def votes(self, words: pl.Series) -> np.ndarray:
+        """The bits of the languages that each word speaks for."""
+        return self._values("votes", words).fill_null(0).to_numpy()
+
+    def terms(self, words: pl.DataFrame, code: str) -> np.ndarray:
+        """The term of each `word` with its `surface`, or GAP."""
+        terms = self._values(term_column(code), words["word"])
+        function = words["word"].is_in(function_words().filter(code=code)["word"].implode())
+        if len(new := (terms.is_null() & ~function).arg_true()):
+            terms = terms.scatter(new, self._terms_of_new(words[new], code))
+        return terms.fill_null(GAP).to_numpy()
+
+    def _terms_of_new(self, words: pl.DataFrame, code: str) -> pl.Series:
+        language = language_of(code)
+        words = lemmatise(words.with_columns(as_written=False), language)
+        by_lemma = self.vocabulary.find(words["key"], code)
+        return by_lemma.fill_null(by_ending(words, language, lambda bases: self._values(term_column(code), bases)))
+
+    def _values(self, column: str, words: pl.Series) -> pl.Series:
+        return self.table[column].gather(places_in(self.table["word"], words))

@@ -1,0 +1,108 @@
+"""Passages that many documents repeat word for word: disclaimers, signatures, canned replies.
+
+They are known by the hashes of their shingles (runs of eight words), so line breaks and punctuation do not matter.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from topicgrove.text.splitting import HYPHEN
+from topicgrove.text.tokens import Tokens
+
+_SHINGLE = 8
+_TOKENS_READ = 240  # from the two ends of each document, where boilerplate stands
+_REPEATS = 12  # documents; more than quote one sentence in a discussion
+_SHORTEST_PASSAGE = 12  # words; a shorter repeat is a long name or a turn of phrase, unless it is pervasive
+_PERVASIVE = 0.2  # of the documents
+_FACTORS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0xD6E8FEB86659FD93], np.uint64)
+_ROW_BITS = np.uint64(16)  # the low bits of a shingle's hash are left free
+_SIEVE_SHIFT = np.uint64(44)
+
+
+@dataclass(frozen=True)
+class Boilerplate:
+    shingles: np.ndarray  # ascending hashes, whose last bit says that the shingle is pervasive
+
+    @classmethod
+    def none(cls) -> Self:
+        return cls(np.zeros(0, np.uint64))
+
+    @classmethod
+    def find(cls, sample: Tokens, form_hashes: np.ndarray) -> Self:
+        ends = sample.abridge(np.arange(sample.n_rows), _TOKENS_READ)
+        positions, hashes = _shingles(ends, form_hashes)
+        spans = np.repeat(np.arange(len(ends.bounds) - 1, dtype=np.int32), np.diff(ends.bounds))[positions]
+        first = spans[: len(hashes)]
+        keys = (hashes | (first // 2).astype(np.uint16))[(first == spans[_SHINGLE - 1 :]) & (first % 2 == 1)]
+        keys.sort()
+        once_a_row = np.concatenate([keys[:1], keys[1:][keys[1:] != keys[:-1]]]) >> _ROW_BITS
+        needed = int(np.clip(sample.n_rows // 4, 3, _REPEATS))
+        later = once_a_row[needed - 1 :]
+        repeated, extra = np.unique(later[later == once_a_row[: len(later)]], return_counts=True)
+        return cls(repeated << _ROW_BITS | (extra + needed - 1 >= _PERVASIVE * sample.n_rows))
+
+    def locate(self, tokens: Tokens, form_hashes: np.ndarray, find_content: Callable[[], np.ndarray]) -> np.ndarray:
+        """The positions of the tokens to leave out. `find_content` tells, for each token, whether it has a subject.
+
+        A text that is mostly repeated is a copy of a document and stays whole, but for its pervasive passages. Even
+        those stay where the text has nothing else, so that a canned reply still has a home.
+        """
+        if not len(self.shingles):
+            return np.zeros(0, np.int64)
+        positions, hashes = _shingles(tokens, form_hashes)
+        hits = np.flatnonzero(self._sieve[(hashes >> _SIEVE_SHIFT).view(np.int64)])
+        nearest = self.shingles[np.minimum(np.searchsorted(self.shingles, hashes[hits]), len(self.shingles) - 1)]
+        spans, last_spans = (
+            np.searchsorted(tokens.bounds, positions[hits + i], "right") - 1 for i in (0, _SHINGLE - 1)
+        )
+        real = (nearest >> _ROW_BITS == hashes[hits] >> _ROW_BITS) & (spans == last_spans) & (spans % 2 == 1)
+        hits, pervasive = hits[real], nearest[real] % 2 == 1
+        if not len(hits):
+            return hits
+        is_content = find_content()
+        content = np.add.reduceat(is_content, tokens.bounds[:-1], dtype=np.int64)
+
+        def spans_and_content(found: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            spans = np.searchsorted(tokens.bounds, found, "right") - 1
+            return spans, np.bincount(spans[is_content[found]], minlength=len(content))
+
+        always = positions[_covered(hits[pervasive])]
+        others = np.setdiff1d(positions[_covered(_in_long_runs(hits))], always, assume_unique=True)
+        (always_spans, in_always), (other_spans, in_others) = spans_and_content(always), spans_and_content(others)
+        rest = content - in_always
+        return np.concatenate([always[(rest > 0)[always_spans]], others[(3 * in_others < 2 * rest)[other_spans]]])
+
+    @cached_property
+    def _sieve(self) -> np.ndarray:
+        """By a hash's first bits, whether it may be among the shingles."""
+        sieve = np.zeros(1 << (64 - int(_SIEVE_SHIFT)), bool)
+        sieve[self.shingles >> _SIEVE_SHIFT] = True
+        return sieve
+
+
+def _shingles(tokens: Tokens, form_hashes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The positions of the words, and the hash of the shingle that starts at each."""
+    positions = np.flatnonzero(tokens.forms > HYPHEN)
+    hashes = form_hashes[tokens.forms[positions]]
+    for doubling, factor in enumerate(_FACTORS):
+        step = 1 << doubling
+        longer = hashes[:-step] * factor
+        longer += hashes[step:]
+        hashes = longer
+    hashes &= ~np.uint64(0) << _ROW_BITS
+    return positions, hashes
+
+
+def _in_long_runs(hits: np.ndarray) -> np.ndarray:
+    runs = np.cumsum(np.diff(hits, prepend=hits[:1]) > 1)
+    return hits[np.bincount(runs)[runs] + _SHINGLE - 1 >= _SHORTEST_PASSAGE]
+
+
+def _covered(hits: np.ndarray) -> np.ndarray:
+    """The words that the shingles starting at `hits` cover, each once."""
+    lengths = np.minimum(np.diff(hits, append=hits[-1:] + _SHINGLE), _SHINGLE)
+    return np.repeat(hits - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())

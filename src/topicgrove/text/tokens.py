@@ -1,0 +1,85 @@
+"""Documents as arrays of form numbers, which is how every later step sees them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from topicgrove.text.forms import Numbering, spell
+from topicgrove.text.splitting import HYPHEN, character_classes, split
+from topicgrove.text.unspaced import holds_unspaced, insert_spaces
+
+MARKS = ("", "-")  # how BREAK and HYPHEN are spelled
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Row r's title is `forms[bounds[2r]:bounds[2r + 1]]`, and its text follows. Both open with a BREAK."""
+
+    forms: np.ndarray  # int32
+    bounds: np.ndarray  # int64
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        lengths = np.concatenate([[0], *(np.diff(part.bounds) for part in parts)])
+        return cls(np.concatenate([part.forms for part in parts]), np.cumsum(lengths))
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.bounds) // 2
+
+    @cached_property
+    def row_bounds(self) -> np.ndarray:
+        return self.bounds[::2].copy()
+
+    def abridge(self, rows: np.ndarray, longest: int) -> "Tokens":
+        """The given rows, with the middle cut out of every title and text that has over `longest` tokens."""
+        spans = (2 * rows[:, None] + [0, 1]).ravel()
+        starts, stops = self.bounds[spans], self.bounds[spans + 1]
+        lengths = np.minimum(stops - starts, longest)
+        tails = lengths // 3
+        firsts = np.column_stack([starts, stops - tails]).ravel()
+        sizes = np.column_stack([lengths - tails, tails]).ravel()
+        positions = np.repeat(firsts - (np.cumsum(sizes) - sizes), sizes)
+        positions += np.arange(len(positions))
+        return Tokens(self.forms[positions], np.concatenate([[0], np.cumsum(lengths)]))
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Tokens with form numbers of their own, and each form's hash and spelling."""
+
+    tokens: Tokens
+    hashes: np.ndarray
+    _codes: np.ndarray
+    _spans: np.ndarray  # of the forms after BREAK and HYPHEN
+
+    def spell(self, forms: np.ndarray) -> pl.Series:
+        """The spelling of forms other than the two marks."""
+        return spell(self._codes, self._spans[forms - len(MARKS)])
+
+    def spellings(self) -> pl.Series:
+        return pl.concat([pl.Series(MARKS), self.spell(np.arange(HYPHEN + 1, len(self.hashes)))])
+
+
+def tokenise(texts: Sequence[str]) -> Batch:
+    """Split `texts`, in which titles and texts alternate."""
+    codes = _code_points(texts)
+    if holds_unspaced(codes):
+        texts = [insert_spaces(text) for text in texts]
+        codes = _code_points(texts)
+    stops = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1) + 3
+    hashes, spans = np.empty(len(codes), np.uint64), np.empty((len(codes), 2), np.int64)
+    bounds = np.zeros(len(texts) + 1, np.int64)
+    split(codes, character_classes(), stops, hashes, spans, bounds)
+    numbering = Numbering()
+    forms, firsts = numbering.add(hashes[: bounds[-1]])
+    return Batch(Tokens(forms, bounds), numbering.hashes.copy(), codes, spans[firsts])
+
+
+def _code_points(texts: Sequence[str]) -> np.ndarray:
+    margin = "\n" * 3
+    return np.frombuffer("\n".join([margin, *texts, margin]).encode("utf-32-le", "replace"), np.uint32)
