@@ -34,7 +34,7 @@ class Catalogue:
         for key, row in self._rows.items():
             for tail in _tails(key.casefold()):
                 self._loose[tail] = None if tail in self._loose else row
-        self._used: set[str] = set()
+        self._used: dict[str, str] = {}  # the document that each row went to
         self._undescribed = 0
         self._example = ""
 
@@ -47,7 +47,12 @@ class Catalogue:
             self._undescribed += 1
             self._example = self._example or document.id
             return document
-        self._used.add(row.id)
+        first = self._used.setdefault(row.id, document.id)
+        if first.rpartition("/")[0] != document.id.rpartition("/")[0]:
+            raise InputError(
+                f"{self._path.name}: the row for {row.id} fits both {first} and {document.id}. "
+                "Give each a row, with its path within the folder."
+            )
         return replace(
             document,
             title=row.title or document.title,

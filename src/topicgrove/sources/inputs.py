@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from io import IOBase
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ from topicgrove.sources.tables.table import Table
 from topicgrove.sources.tables.values import is_tokens
 
 _PEEK = 200  # items looked at to tell texts from paths
+_MOST_LISTS = 20  # more lists of texts than this are hardly sources: more likely rows, or documents in sentences
 _PATH_SHAPE = re.compile(r"(?!\w+://)(\S{2,}[/\\]\S*|[./~\\]\S*\w{2}\S*|\S+\.[a-z][a-z0-9]{1,6})")
 
 
@@ -73,6 +75,8 @@ def _sorted_out(given: Any) -> Iterator[Path | Table | None]:
         yield from matches
     elif isinstance(given, str | os.PathLike):
         yield existing(given)
+    elif isinstance(given, IOBase) and kind_by_name(str(getattr(given, "name", ""))) not in (None, "txt"):
+        yield existing(getattr(given, "name", ""))  # its lines are not texts
     elif is_frame(given):
         yield frame_table(given)
     elif isinstance(given, Mapping):
@@ -104,7 +108,14 @@ def _are_sources(items: list[Any]) -> bool:
         return True
     lists = [item for item in items if isinstance(item, list | tuple) and item]
     if lists:
-        return not is_tokens([part for item in lists for part in item[:_PEEK]]) or _are_sources(list(lists[0]))
+        if is_tokens([part for item in lists for part in item[:_PEEK]]):
+            return all(kind_by_name(part) for item in lists for part in item)
+        if len(lists) > _MOST_LISTS or any(isinstance(item, tuple) for item in lists):
+            raise InputError(
+                "Cannot tell what the inner lists or tuples are. Give each document as one text, "
+                'as a list of tokens, or as a dict such as {"id": …, "text": …}.'
+            )
+        return True
     if not items or not all(isinstance(item, str) for item in items):
         return False
     # Answers such as "-" and "." are also paths, so they have no say unless they are all there is.

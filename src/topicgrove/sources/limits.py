@@ -7,6 +7,7 @@ DOCUMENT_SIZE = 100 * MEGABYTE  # the text of one document or row; a long novel 
 FILE_SIZE = 1000 * MEGABYTE  # a file that must be held whole, such as a PDF with its pictures
 FREE_EXPANSION = 250 * MEGABYTE  # anything may unpack to this much
 EXPANSION = 200  # and beyond it to so many times its size; text packs 3 to 10 times
+SHEET_CELLS = 100_000_000  # rows times columns, filled or not
 ARCHIVE_DEPTH = 3  # zip files within zip files
 NESTING = 200  # JSON values within each other
 HTML_NESTING = 5000  # elements within each other; pages that never close their tags reach hundreds

@@ -5,7 +5,7 @@ import re
 
 from topicgrove.errors import InputError
 from topicgrove.sources.files import File
-from topicgrove.sources.kinds import KINDS, kind_by_name, suffix_of
+from topicgrove.sources.kinds import kind_by_name, suffix_of
 from topicgrove.sources.options import ReadOptions
 from topicgrove.sources.tables.names import known_names
 
@@ -26,9 +26,9 @@ _OPENINGS = {
 
 
 def recognise(file: File, options: ReadOptions) -> str:
-    """The name of the file's format, among KINDS."""
+    """The name of the file's format."""
     named = kind_by_name(file.name)
-    if options.format and named != "zip":
+    if options.format and named != "zip" and (not file.inside or named in (None, "txt")):
         return options.format
     # A .txt file of its own may be a spreadsheet's "Unicode text", or JSON Lines; among many it is a document.
     if named and (named != "txt" or file.inside):
@@ -41,7 +41,9 @@ def recognise(file: File, options: ReadOptions) -> str:
         return found
     if named:
         return named
-    remedy = _SAVE_AS.get(suffix, f"Convert it, or name its format with --format ({', '.join(KINDS)}).")
+    if suffix == "xml":
+        raise InputError(f"{file.place}: is not a MediaWiki dump, the only XML that can be read. Convert it to CSV.")
+    remedy = _SAVE_AS.get(suffix, "Convert it, or name its format with --format.")
     raise InputError(f"{file.place}: {f'.{suffix}' if suffix else 'this'} is not a format that can be read. {remedy}")
 
 
@@ -61,4 +63,4 @@ def _by_content(file: File, options: ReadOptions) -> str | None:
             return name
     cells = [cell.strip('" ') for cell in re.split(r"[,;\t|]", text.partition("\n")[0].strip())]
     is_header = known_names(cells, options) >= (1 if file.name == STANDARD_INPUT else 2)
-    return "csv" if not file.inside and (is_header or options.text_columns) else "txt"
+    return "csv" if not file.inside and (is_header or options.header_row is not None) else "txt"

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from topicgrove.errors import InputError
+from topicgrove.progress import log
 from topicgrove.sources import limits
 from topicgrove.sources.files import File
 from topicgrove.sources.kinds import suffix_of
@@ -18,6 +19,8 @@ from topicgrove.sources.tables.table import Row, Table
 
 _SAMPLE_CHARACTERS = 1_000_000
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)  # Excel's way of naming the separator
+_SPACE_AFTER_QUOTE = re.compile(r'(?<!")" ++$')
+_NO_SEPARATOR = "\x1f"
 _QUOTING = 'Put a cell that holds a separator, a quote or a line break in quotes, and double each " within it.'
 
 
@@ -29,7 +32,7 @@ class _Dialect:
     def parse(self, text: Iterable[str], place: str) -> Iterator[Line]:
         csv.field_size_limit(max(csv.field_size_limit(), limits.DOCUMENT_SIZE))
         reader = csv.reader(
-            (line.rstrip(" \n") + "\n" if line.endswith((" \n", " ")) else line for line in text),
+            (_SPACE_AFTER_QUOTE.sub('"', line) if line.endswith((" \n", " ")) else line for line in text),
             delimiter=self.separator,
             quoting=csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE,
             skipinitialspace=True,
@@ -60,16 +63,18 @@ def read_csv(file: File, options: ReadOptions) -> Table:
     # Cells under no name are real columns only if the header line has room for them.
     room = max([width, *(len(cells) for number, cells in top if number == header.line)])
     header = Header(header.line, header.cells, header.names[:room])
+    if room == 1:  # a list of texts, in which a comma is only a comma
+        dialect = _Dialect(_NO_SEPARATOR, dialect.quoted)
+    if header.line > 1:
+        log.info("%s: the header is line %d; --header-row names another.", file.place, header.line)
     short = sum(len(cells) < width for _, cells in body(top, header))
     ragged = short >= max(3, len(top) // 10)  # some programs leave out the empty cells at the end of a row
 
     def rows() -> Iterator[Row]:
         for number, cells in body(lines(), header):
-            if room == 1:  # a list of texts, in which a comma is only a comma
-                cells = [f"{dialect.separator} ".join(cells[: extent(cells)])]
-            elif len(cells) < width and cells[0].startswith("#"):
+            if len(cells) < width and cells[0].startswith("#"):
                 continue
-            elif (len(cells) > room and extent(cells) > room) or (len(cells) < width and not ragged):
+            if (len(cells) > room and extent(cells) > room) or (len(cells) < width and not ragged):
                 raise InputError(
                     f"{file.place}, line {number}: the header has {width} cells, but this row has {len(cells)}. "
                     + _QUOTING

@@ -43,7 +43,7 @@ def records_in(value: Any, place: str, options: ReadOptions) -> list[Any]:
     are_columns = all(isinstance(cell, list) and len(cell) == len(cells[0]) for cell in cells)
     if has_names and are_columns and not any(isinstance(item, Mapping) for item in cells[0]):
         return [dict(zip(value, row, strict=True)) for row in zip(*cells, strict=True)]
-    lists = {key: cell for key, cell in _leaves(value, "", place) if _is_collection(cell)}
+    lists = {key: cell for key, cell in _leaves(value, "", place) if _is_collection(cell) and key != "schema.fields"}
     own_text = max((len(cell) for cell in cells if isinstance(cell, str)), default=0) if has_names else 0
     sizes = {key: len(str(cell[:50])) * max(1, len(cell) // 50) for key, cell in lists.items()}
     large = [key for key, size in sizes.items() if size > own_text and 10 * size > max(sizes.values())]

@@ -8,6 +8,7 @@ import pypdfium2 as pdfium
 
 from topicgrove.errors import InputError
 from topicgrove.sources import limits
+from topicgrove.sources.document import PAGE_BREAK
 from topicgrove.sources.files import File, well_formed
 from topicgrove.sources.formats.printed import Line, running_text
 from topicgrove.sources.formats.titles import real_title
@@ -37,6 +38,7 @@ def read_pdf(file: File, options: ReadOptions) -> tuple[str, str]:
         raise InputError(f"{file.place}: has no text, so it is probably scanned. {_OCR}")
     if 3 * len(re.findall(r"[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]", text[:20_000])) > len(text[:20_000]):
         raise InputError(f"{file.place}: its fonts do not say which letters they draw. {_OCR}")
+    text += PAGE_BREAK * (len(pages) == 1)  # so that its passages have a page number too
     return well_formed(text), real_title(title, file.name)
 
 

@@ -31,14 +31,15 @@ def _without_headers(pages: list[list[Line]]) -> list[list[Line]]:
     """A header is a line in the margin that comes again at the same height, changed in its numbers at most."""
     margins = [_margins(page) for page in pages]
     pages_with = Counter(key for sides in margins for key in {_key(line) for side in sides for line in side})
-    # Three pages are enough in a book too, whose headers change with the chapter.
-    enough = 2 if len(pages) < 5 else 3
+    # Three pages show that a height holds headers. There two will do, as a book's change with each chapter.
+    heights = {height for (_, height), count in pages_with.items() if count >= 3 or len(pages) < 5}
+    headers = {key for key, count in pages_with.items() if count >= 2 and key[1] in heights}
     cleaned = []
     for page, sides in zip(pages, margins, strict=True):
         dropped = set()
         for side in sides:
             for line in side:  # from the edge inwards, up to the first line of the body
-                if pages_with[_key(line)] < enough and not _PAGE_NUMBER.fullmatch(_key(line)[0]):
+                if _key(line) not in headers and not _PAGE_NUMBER.fullmatch(_key(line)[0]):
                     break
                 dropped.add(line)
         cleaned.append([line for line in page if line not in dropped])

@@ -1,6 +1,9 @@
 """Spreadsheets: xlsx, and the xls, xlsb and ods that the same library reads."""
 
 import io
+import re
+import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -9,6 +12,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from topicgrove.errors import InputError
 from topicgrove.progress import log
+from topicgrove.sources import limits
 from topicgrove.sources.files import File
 from topicgrove.sources.folders import office_bytes
 from topicgrove.sources.options import ReadOptions
@@ -19,8 +23,10 @@ from topicgrove.sources.tables.table import Row, Table
 
 
 def read_workbook(file: File, options: ReadOptions) -> Table:
+    data = office_bytes(file)
+    _check_area(data, file.place)
     try:
-        sheet = _chosen(CalamineWorkbook.from_filelike(io.BytesIO(office_bytes(file))), file.place, options)
+        sheet = _chosen(CalamineWorkbook.from_filelike(io.BytesIO(data)), file.place, options)
     except CalamineError as error:
         raise InputError(
             f"{file.place}: cannot be opened as a workbook ({error}). Save it again as xlsx, without a password."
@@ -31,6 +37,23 @@ def read_workbook(file: File, options: ReadOptions) -> Table:
         return (as_row(line, header) for line in body(_lines(sheet), header))
 
     return Table(file.place, rows, untyped=True)
+
+
+def _check_area(data: bytes, place: str) -> None:
+    """calamine holds every cell of a sheet's rectangle, so one stray cell in a far corner would fill the memory."""
+    with suppress(zipfile.BadZipFile, zlib.error, RuntimeError), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        for name in archive.namelist():
+            if name.startswith("xl/worksheets/"):
+                with archive.open(name) as sheet:
+                    corner = re.search(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"', sheet.read(4096))
+                if not corner:
+                    continue
+                columns = sum((letter - 64) * 26**power for power, letter in enumerate(corner[1][::-1]))
+                if columns * int(corner[2]) > limits.SHEET_CELLS:
+                    raise InputError(
+                        f"{place}: a sheet reaches to {(corner[1] + corner[2]).decode()}, over the limit of "
+                        f"{limits.SHEET_CELLS:,} cells. Delete the stray rows or columns, or save it as CSV."
+                    )
 
 
 def _lines(sheet: CalamineSheet) -> Iterator[Line]:
@@ -46,8 +69,8 @@ def _chosen(workbook: CalamineWorkbook, place: str, options: ReadOptions) -> Cal
         for name in sorted(all_names, key=lambda name: name != wanted):
             if fold(name) == fold(wanted):
                 return workbook.get_sheet_by_name(name)
-        with suppress(ValueError, IndexError):
-            return workbook.get_sheet_by_name(["", *all_names][int(wanted)])
+        if wanted.isdecimal() and 1 <= int(wanted) <= len(all_names):
+            return workbook.get_sheet_by_index(int(wanted) - 1)
         raise InputError(f"{place}: has no sheet {wanted!r} (found: {', '.join(all_names)}). Correct --sheet.")
     names = [
         sheet.name

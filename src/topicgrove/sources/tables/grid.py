@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from topicgrove.sources.options import ReadOptions
-from topicgrove.sources.tables.names import distinct_names, known_names
+from topicgrove.sources.tables.names import TEXT, distinct_names, fold, known_names
 from topicgrove.sources.tables.table import Row
 from topicgrove.sources.tables.values import as_text
 
@@ -16,6 +16,7 @@ Line = tuple[int, list[Any]]  # its number in the file, and its cells
 LAYOUT_LINES = 200  # the layout is found from so many lines
 _TITLE_LINES = 30  # and the header is among the first so many
 _RULE = re.compile(r"[-=_*\s]*")
+_TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|итого|всего):?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,23 @@ def find_header(lines: list[Line], options: ReadOptions) -> Header:
 
 
 def body(lines: Iterable[Line], header: Header) -> Iterator[Line]:
-    """The lines of data: not empty ones, ruled ones, or the header again where files were joined."""
+    """The lines of data, without a last line of totals."""
+    last = None
+    for line in _filled_lines(lines, header):
+        if last:
+            yield last
+        last = line
+    if last and not _is_total(last[1]):
+        yield last
+
+
+def _is_total(cells: list[Any]) -> bool:
+    label, *figures = [text for cell in cells if (text := as_text(cell).strip())] or [""]
+    return bool(figures and _TOTAL.fullmatch(label)) and not any(re.search(r"[^\W\d]", text) for text in figures)
+
+
+def _filled_lines(lines: Iterable[Line], header: Header) -> Iterator[Line]:
+    """Not empty lines, ruled ones, or the header again where files were joined."""
     width = len(header.cells)
     for number, cells in lines:
         if number <= header.line or (width and cells[:width] == header.cells):
@@ -80,16 +97,24 @@ def _likeliest(lines: list[Line], options: ReadOptions) -> Line:
     ]
     first = wide[0] if wide else 0
     scores = [known_names(cells, options) for _, cells in top]
+    if not any(scores) and as_text(top[0][1][0]).rstrip().endswith("?"):  # a question over its answers
+        scores[0] = 1
     best = max(range(len(top)), key=lambda index: (scores[index], index == first))
     # One well-known word may be a title or a value. It counts on the top line of a list of texts, or after a gap.
     if scores[best] == 1 and best != first:
         after_gap = best in wide and best > 0 and top[best][0] > top[best - 1][0] + 1 and not _is_data(top[best][1])
-        heads_data = best < first and _is_data(top[first][1], loosely=True)
-        best = best if after_gap or heads_data else first
+        best = best if after_gap or (best < first and _heads(top[best][1], lines[first:])) else first
     if not scores[best] and _is_data(top[best][1]):
         above = [index for index in range(best) if _filled(top[index][1]) > 1 and not _is_data(top[index][1])]
         return top[above[-1]] if above else (0, [])
     return top[best]
+
+
+def _heads(cells: list[Any], wider: list[Line]) -> bool:
+    """Whether a line is the header of the wider lines below it, whose commas were not quoted, rather than a title."""
+    if _filled(cells) > 1:
+        return _is_data(wider[0][1], loosely=True)
+    return fold(as_text(cells[0])) in TEXT or 10 * sum(len(below) == 1 for _, below in wider) > len(wider)
 
 
 def _filled(cells: list[Any]) -> int:
@@ -103,10 +128,10 @@ def _is_comment(cells: list[Any]) -> bool:
 def _is_data(cells: list[Any], loosely: bool = False) -> bool:
     """Whether a line holds what no header does: a number other than a year, or a statement rather than a question."""
     texts = [as_text(cell).strip() for cell in cells]
-    if loosely and any(len(text.split()) > 2 for text in texts):
-        return True
     if any("?" in text and len(text) < 300 for text in texts):
         return False
+    if loosely and any(len(text.split()) > 3 for text in texts):
+        return True
     numbers = [
         text for text in texts if re.fullmatch(r"-?\d[\d.,/-]*", text) and not re.fullmatch(r"(19|20)\d\d", text)
     ]

@@ -101,8 +101,6 @@ class _Maker:
                     self._types[column].see(value)
             if self._roles.date:
                 self._dates.see(row.get(self._roles.date))
-        for column_type in self._types.values():
-            column_type.settle()
 
     def document(self, row: dict[str, Any], number: int, position: int) -> Document:
         roles = self._roles

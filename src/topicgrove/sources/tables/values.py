@@ -5,13 +5,13 @@ import math
 import re
 from collections.abc import Sequence
 from datetime import date, datetime, time
+from functools import cached_property
 from typing import Any
 
 from topicgrove.sources.document import Scalar
+from topicgrove.sources.tables.numbers import DECIMAL_MARKS, parse_number
 
-_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,14}")  # longer ones are codes, and would not survive a spreadsheet
-_DECIMAL = re.compile(r"-?(0|[1-9][0-9]*)\.[0-9]+")
-_MISSING = {"", "na", "n/a", "#n/a", "nan", "null"}
+_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "#div/0!", "#value!", "#ref!", "#num!"}
 _TRUTH = {"true": True, "false": False}
 
 
@@ -53,37 +53,49 @@ def as_tags(value: Any) -> tuple[str, ...]:
 
 
 class ColumnType:
-    """The narrowest of bool, int, float and str that holds a column's values with nothing lost."""
+    """The narrowest of bool, int, float and str that holds a column's values with nothing lost.
+
+    It is shown the values first, and then asked to convert them.
+    """
 
     def __init__(self, untyped: bool) -> None:
         self._untyped = untyped
-        self._seen: set[type] = set()
+        self._seen: dict[str, set[type]] = {mark: set() for mark in DECIMAL_MARKS}  # under each decimal mark
+        self._marks_disagree = False
+        self._plain = True  # no comma so far
         self._decimals: set[int] = set()
         self._padded = False
-        self._text = False
 
     def see(self, value: Any) -> None:
-        if str in self._seen:
-            return
-        number = self._parsed(value)
-        if number is not None:
-            self._seen.add(type(number))
-        if self._untyped and isinstance(value, str) and isinstance(number, float):
-            self._decimals.add(len(value.strip().partition(".")[2]))
-            self._padded |= repr(number) != value.strip()
+        readings = {mark: self._parsed(value, mark) for mark, seen in self._seen.items() if str not in seen}
+        for mark, reading in readings.items():
+            if reading is not None:
+                self._seen[mark].add(type(reading))
+        if readings and isinstance(value, str):
+            self._marks_disagree |= len(set(readings.values())) > 1
+            self._plain &= "," not in value
+            if fraction := re.fullmatch(r"-?\d+\.(\d+)", value.strip()):
+                self._decimals.add(len(fraction[1]))
+                self._padded |= fraction[1].endswith("0") and fraction[1] != "0"
 
-    def settle(self) -> None:
-        # 4.50 beside 3.25 is a price, but 1.10 beside 1.9 is a version, and 1.200 may be over a thousand.
-        lossy = self._padded and (len(self._decimals) > 1 or self._decimals == {3})
-        self._text = lossy or str in self._seen or (bool in self._seen and len(self._seen) > 1)
+    @cached_property
+    def _mark(self) -> str | None:
+        """The decimal mark under which every value makes sense, or None for a column that stays text."""
+        marks = [mark for mark, seen in self._seen.items() if seen <= {int, float} or seen == {bool}]
+        # 1,200 may be a little over one or over a thousand. So may 1.200, but 1.234 is at least written back as it was.
+        if len(marks) == 2 and self._marks_disagree and (self._padded or not self._plain):
+            return None
+        if marks == ["."] and self._padded and len(self._decimals) > 1:  # 4.50 is a price, but beside 1.9, 1.10 is not
+            return None
+        return marks[0] if marks else None
 
     def convert(self, value: Any) -> Scalar:
-        if self._text:
+        if self._mark is None:
             return as_text(value).strip() or None
-        scalar = self._parsed(value)
-        return float(scalar) if float in self._seen and type(scalar) is int else scalar
+        scalar = self._parsed(value, self._mark)
+        return float(scalar) if float in self._seen[self._mark] and type(scalar) is int else scalar
 
-    def _parsed(self, value: Any) -> Scalar:
+    def _parsed(self, value: Any, mark: str) -> Scalar:
         if value is None or isinstance(value, bool):
             return value
         if isinstance(value, int):
@@ -95,8 +107,6 @@ class ColumnType:
         text = as_text(value).strip()
         if not self._untyped:
             return text or None
-        if _INTEGER.fullmatch(text):
-            return int(text)
-        if _DECIMAL.fullmatch(text) and repr(float(text)).rstrip("0") == text.rstrip("0"):
-            return float(text)
+        if (number := parse_number(text, mark)) is not None:
+            return number
         return None if text.lower() in _MISSING else _TRUTH.get(text.lower(), text)

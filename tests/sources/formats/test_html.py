@@ -1,0 +1,34 @@
+import pytest
+
+from topicgrove.errors import InputError
+
+STORY = "<h1>Orbit</h1><p>The <b>rock</b>et reached\n<a href='/o'>orbit</a> &amp; stayed.<br>Crews cheered loudly.</p>"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"<div>Subscribe now</div><main>{STORY}<aside>Also read</aside></main>",
+        f"<p>Welcome</p><article><header></header>{STORY}<script>var x</script></article>",
+        f"<header>Daily</header><nav>Home</nav>{STORY}<footer>Contact</footer><!-- note -->",
+        f"<form><div class='has-sidebar'>{STORY}<div id='cookie-note'>We use cookies</div></div></form>",
+        f"<ul><li><a href='/'>Home</a><li><a href='/a'>About</a></ul>{STORY}<p hidden>Secret</p>",
+    ],
+)
+def test_only_the_main_text_is_read(documents, body):
+    (found,) = documents("a.html", f"<title>News</title><style>p {{}}</style><body>{body}")
+    assert (found.title, found.text) == ("News", "Orbit\n\nThe rocket reached orbit & stayed. Crews cheered loudly.")
+
+
+def test_a_page_of_nothing_but_links_keeps_them(documents):
+    assert documents("a.htm", "<a href='/a'>Rockets</a>")[0].text == "Rockets"
+
+
+def test_a_declared_encoding_is_followed(documents):
+    assert documents("a.html", "<meta charset='koi8-r'><p>мир</p>".encode("koi8-r"))[0].text == "мир"
+
+
+def test_nesting_is_read_up_to_the_limit_and_refused_beyond(documents):
+    assert documents("a.html", "<div>" * 2000 + "deep")[0].text == "deep"
+    with pytest.raises(InputError, match="nests elements over"):
+        documents("a.html", "<div>" * 200_000)

@@ -1,0 +1,47 @@
+import pytest
+
+from topicgrove.errors import InputError
+from topicgrove.sources.passages import split
+
+SUBJECTS = ["rockets", "ships", "trains", "planes", "bridges"]
+
+
+def test_running_headers_and_page_numbers_go_and_the_body_stays(documents, pdf):
+    pages = [
+        [
+            (10, "Journal of Transport"),
+            (15, f"Volume 3, page {number}"),
+            *[(40, f"All about {subject}"), (45, "as the figures show"), (50, f"for {subject} today.")],
+            *[(65, f"More on {subject}"), (70, f"and {subject} again.")],
+            (285, f"- {number} -"),
+        ]
+        for number, subject in enumerate(SUBJECTS, 1)
+    ]
+    assert documents("a.pdf", pdf(pages))[0].text.split("\f") == [
+        f"All about {s}\nas the figures show\nfor {s} today.\n\nMore on {s}\nand {s} again." for s in SUBJECTS
+    ]
+
+
+def test_line_end_hyphens_go_unless_the_word_has_one(documents, pdf):
+    lines = ["A well-known infor-", "mation source, well-", "known in Anglo-", "Saxon lands and on the con-"]
+    saved = pdf([[(40 + 5 * at, line) for at, line in enumerate(lines)], [(40, "tinent too.")]])
+    (found,) = documents("a.pdf", saved)
+    assert found.text == "A well-known information source, well-known in Anglo-Saxon lands and on the continent\ftoo."
+
+
+def test_a_single_page_has_its_number(documents, pdf):
+    assert [passage.page for passage in split(documents("a.pdf", pdf([[(40, "Text")]]))[0], "page")] == [1]
+
+
+@pytest.mark.parametrize(
+    ("stored", "title"), [("On Orbits", "On Orbits"), ("Microsoft Word - a.doc", ""), ("a", ""), (None, "")]
+)
+def test_a_file_name_is_never_a_title(documents, pdf, stored, title):
+    assert documents("a.pdf", pdf([[(40, "Text")]], title=stored))[0].title == title
+
+
+def test_scanned_and_locked_files_get_their_remedy(documents, pdf):
+    with pytest.raises(InputError, match=r"probably scanned.*OCR"):
+        documents("a.pdf", pdf([[], []]))
+    with pytest.raises(InputError, match="locked with a password"):
+        documents("a.pdf", pdf([[(40, "Text")]], password="secret"))
