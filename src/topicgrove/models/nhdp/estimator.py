@@ -1,0 +1,174 @@
+"""The nested hierarchical Dirichlet process as a scikit-learn estimator."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+
+from topicgrove.errors import InputError
+from topicgrove.models.base import Job, TopicModel
+from topicgrove.models.checks import at_least, one_of
+from topicgrove.models.hdp.usage import in_use
+from topicgrove.models.nhdp.batches import Batches
+from topicgrove.models.nhdp.local import Topics, local_step
+from topicgrove.models.nhdp.shape import Shape
+from topicgrove.models.nhdp.start import by_graph, by_kmeans, grow
+from topicgrove.models.nhdp.updates import Updates
+from topicgrove.models.ranking import top_terms
+from topicgrove.models.training import TRACED_TERMS, State
+from topicgrove.shards.matrix import Shard, ShardedMatrix
+
+STARTS = {"graph": by_graph, "kmeans": by_kmeans}
+START_DOCUMENTS = 20_000
+# The default batch is a tenth of the documents, within these bounds. Its noise frees topics from their first documents.
+BATCH_BOUNDS = (200, 2000)
+# The fit is averaged over about this many steps, in whole epochs where those are short: batches differ in difficulty.
+WINDOW = 10
+SMALLEST_ETA = 1e-4
+
+
+class NestedHDP(TopicModel):
+    """A tree of topics in which a document spans several branches (Paisley, Wang, Blei and Jordan 2015).
+
+    A node's topic holds what its documents share beyond the topics above it. Fitted by stochastic variational inference.
+
+    Parameters
+    ----------
+    branching : sequence of int
+        The most children of a node at each level, from the top. Nodes that go unused are pruned.
+    batch_size : int or None
+        The documents of one step. None means a tenth of them, within 200 to 2,000.
+    subtree_size : int
+        The most nodes that one document uses.
+    eta : float
+        The Dirichlet prior of a topic's terms, in tokens.
+    scale : float
+        How many times over the collection counts. 1 is plain variational inference, which keeps terms from entering
+        a topic that lacks them; larger values bring its expected logarithms closer to logarithms of means.
+    start : "graph" or "kmeans"
+        Clusters of the neighbour graph, or the paper's L1 k-means on residuals.
+    max_iter : int
+        The most steps.
+    tol : float
+        Stop when about ten steps change the mean fit by less than this many nats a token. 0 runs every step.
+    weights : "one", "idf" or "pmi"
+    random_state : int, RandomState or None
+    n_jobs : int or None
+        Threads; None means all cores. The result does not depend on it.
+
+    Attributes
+    ----------
+    components_ : (topics, terms) float32
+        Level by level, with siblings side by side. Stored column by column.
+    parents_ : (topics,) int
+    usage_ : (topics,)
+        About how many training documents have each node in their subtree.
+    sizes_ : (topics,)
+        About how many weighted training tokens each node explains itself.
+    """
+
+    _saved = ("usage_", "sizes_")
+
+    def __init__(
+        self,
+        branching: Sequence[int] = (20, 10, 5),
+        *,
+        batch_size: int | None = None,
+        subtree_size: int = 20,
+        eta: float = 0.01,
+        scale: float = 100.0,
+        start: str = "graph",
+        max_iter: int = 1000,
+        tol: float = 0.005,
+        weights: str = "one",
+        random_state: Any = 0,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.branching = branching
+        self.batch_size = batch_size
+        self.subtree_size = subtree_size
+        self.eta = eta
+        self.scale = scale
+        self.start = start
+        self.max_iter = max_iter
+        self.tol = tol
+        self.weights = weights
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def _fit(self, job: Job) -> None:
+        self._check_parameters()
+        batches = Batches.of(job.counts, job.weights)
+        shape, state = self._begin(job, batches)
+        updates = Updates(shape, len(batches.rows), self.eta, self.scale, self.subtree_size, job.workers)
+        size = self.batch_size or int(np.clip(len(batches.rows) // 10, *BATCH_BOUNDS))
+        epoch = batches.per_epoch(size)
+
+        def used(state: State) -> np.ndarray:
+            return shape.with_ancestors(in_use(state["totals"]))
+
+        state = job.training.run(
+            "tree",
+            state,
+            lambda state, step: updates.step(state, batches.batch(size, step, job.seed), step),
+            lambda state: top_terms(state["term_node"].T, TRACED_TERMS)[used(state)],
+            max_iter=self.max_iter,
+            tol=self.tol,
+            window=min(-(-WINDOW // epoch) * epoch, 5 * WINDOW),
+        )
+        nodes = used(state)
+        self.components_ = updates.posterior_means(state, nodes).T
+        self.parents_, self.usage_, self.sizes_ = (
+            shape.only(nodes).parents,
+            state["usage"][nodes],
+            state["totals"][nodes],
+        )
+
+    def _check_parameters(self) -> None:
+        if np.ndim(self.branching) != 1 or not len(self.branching) or None in self.branching:
+            raise InputError(f"branching must give a number for each level, as (20, 10, 5), not {self.branching!r}.")
+        at_least(1, **{f"branching[{level}]": most for level, most in enumerate(self.branching)})
+        at_least(1, batch_size=self.batch_size, subtree_size=self.subtree_size, max_iter=self.max_iter)
+        at_least(0.0, tol=self.tol)
+        at_least(1.0, scale=self.scale)
+        at_least(SMALLEST_ETA, eta=self.eta)
+        one_of("start", self.start, tuple(STARTS))
+        if self.subtree_size < len(self.branching):
+            raise InputError(f"No document could reach the last level. Raise subtree_size to {len(self.branching)}.")
+
+    def _begin(self, job: Job, batches: Batches) -> tuple[Shape, State]:
+        """Each node begins with an equal part of its cluster's tokens."""
+        rows = np.sort(np.random.default_rng(job.seed).permutation(batches.rows)[:START_DOCUMENTS])
+        documents, sampling = batches.take(rows), len(batches.rows) / len(rows)
+        tree = grow(documents, self.branching, STARTS[self.start], job.seed, job.workers)
+        path_lengths = tree.node_doc.sum(axis=0)
+        totals = sampling * (tree.node_doc @ (documents.sum(axis=1) / path_lengths))
+        cells = tree.node_term.tocoo()
+        term_node = np.zeros((job.counts.n_columns, len(totals)), np.float32)
+        term_node[cells.col, cells.row] = cells.data * totals[cells.row]
+        usage = sampling * tree.node_doc.sum(axis=1)
+        return tree.shape, {"term_node": term_node, "decay": np.array(1.0), "totals": totals, "usage": usage}
+
+    def shares(self, shard: Shard) -> np.ndarray:
+        """The part of a document's tokens that its subtree puts at or under each node; 0 outside the subtree."""
+        weighted = ShardedMatrix.of(self._term_weights.apply(shard).csr()).shard(0, shard.n_rows)
+        shape = Shape(self.parents_)
+        found = local_step(
+            weighted, Topics(shape, shape.popularity(self.usage_), self.components_.T), self.subtree_size
+        )
+        chosen = found.doc_nodes >= 0
+        documents = np.nonzero(chosen)[0]
+        held = found.doc_counts[chosen]
+        own = held / np.bincount(documents, held)[documents], (documents, found.doc_nodes[chosen])
+        return (sparse.csr_array(own, shape=(shard.n_rows, len(shape))) @ shape.lineage).astype(np.float32).toarray()
+
+    def links(self) -> sparse.csr_array:
+        """p(child | parent): each child's part of the tokens that pass through its parent."""
+        children = np.flatnonzero(self.parents_ >= 0)
+        parents, mass = self.parents_[children], (self.sizes_ @ Shape(self.parents_).lineage)[children]
+        strength = mass / np.bincount(parents, mass)[parents]
+        return sparse.csr_array((strength, (parents, children)), shape=(len(self.parents_),) * 2)
+
+    def restore(self, state: State) -> Self:
+        return super().restore({**state, "components_": np.asfortranarray(state["components_"])})
