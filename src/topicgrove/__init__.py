@@ -1,1 +1,47 @@
 """Turn a pile of documents into a tree of named topics."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from topicgrove import quality as quality
+    from topicgrove.errors import InputError as InputError
+    from topicgrove.grove.api import build as build
+    from topicgrove.grove.api import open as open
+    from topicgrove.grove.grove import Grove as Grove
+    from topicgrove.models.artm import regularisers as regularisers
+    from topicgrove.models.artm.artm import ARTM as ARTM
+    from topicgrove.models.artm.hierarchical import HierarchicalARTM as HierarchicalARTM
+    from topicgrove.models.artm.lda import LDA as LDA
+    from topicgrove.models.artm.lda import PLSA as PLSA
+    from topicgrove.models.hdp.estimator import HDP as HDP
+    from topicgrove.models.nhdp.estimator import NestedHDP as NestedHDP
+    from topicgrove.views.export import export as export
+
+# Each name is imported when it is first used, so that the command starts at once.
+_MODULES = {"quality": "quality", "regularisers": "models.artm.regularisers"}
+_NAMES = {
+    "build": "grove.api",
+    "open": "grove.api",
+    "Grove": "grove.grove",
+    "export": "views.export",
+    "InputError": "errors",
+    "ARTM": "models.artm.artm",
+    "HierarchicalARTM": "models.artm.hierarchical",
+    "LDA": "models.artm.lda",
+    "PLSA": "models.artm.lda",
+    "HDP": "models.hdp.estimator",
+    "NestedHDP": "models.nhdp.estimator",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name in _MODULES:
+        return import_module(f"topicgrove.{_MODULES[name]}")
+    if name in _NAMES:
+        return getattr(import_module(f"topicgrove.{_NAMES[name]}"), name)
+    raise AttributeError(f"module 'topicgrove' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*_MODULES, *_NAMES]

@@ -105,6 +105,10 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         strength = 1 / np.bincount(parents)[parents]
         return sparse.csr_array((strength, (parents, children)), shape=(len(self.parents_),) * 2)
 
+    def promised_levels(self) -> list[int] | None:
+        """The number of topics that the parameters fix for each level; None where the model finds its own."""
+        return None
+
     def state(self) -> State:
         """The fitted model as plain arrays."""
         return {name: np.asarray(getattr(self, name)) for name in ("components_", "parents_", "rarity_", *self._saved)}

@@ -10,7 +10,8 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
-from topicgrove.shards.arrays import ArrayWriter, map_array
+from topicgrove.shards.arrays import ArrayWriter
+from topicgrove.shards.folder import Folder
 
 # A shard is long enough that adding up its result costs little beside computing it, and short enough to stay in
 # cache. A middling matrix is still cut into several, so that a laptop's cores all have work.
@@ -18,6 +19,8 @@ MOST_ENTRIES = 2**19
 MOST_ROWS = 2**14
 FEWEST_ENTRIES = 2**15
 USUAL_SHARDS = 8
+
+_FILES = ("indptr.npy", "indices.npy", "data.npy", "width.npy")
 
 
 @dataclass(frozen=True)
@@ -96,8 +99,17 @@ class ShardedMatrix:
         return cls.open(folder)
 
     @classmethod
+    def gather(cls, blocks: Iterable[sparse.csr_array], folder: Path | None) -> Self:
+        """Blocks of rows as one matrix, in `folder` or else in memory."""
+        return cls.write(folder, blocks) if folder else cls.of(sparse.vstack(list(blocks)))
+
+    @classmethod
     def open(cls, folder: Path) -> Self:
-        indptr, indices, data, width = (map_array(folder / f"{n}.npy") for n in ("indptr", "indices", "data", "width"))
+        return cls.read(Folder(folder, _FILES))
+
+    @classmethod
+    def read(cls, folder: Folder, prefix: str = "") -> Self:
+        indptr, indices, data, width = (folder.array(prefix + name) for name in _FILES)
         return cls(indptr, indices, data, int(width[0]))
 
     @property

@@ -16,12 +16,13 @@ from topicgrove.models.artm.modalities import Modalities, weighted
 from topicgrove.models.artm.placing import SharePrior, expect
 from topicgrove.models.artm.regularisers import Regulariser, SeedWords
 from topicgrove.models.base import Job, TopicModel
-from topicgrove.models.checks import at_least, one_of
+from topicgrove.models.checks import at_least, checked_levels, one_of
 from topicgrove.models.lanes import padded
 from topicgrove.models.start.shape import suited_levels
 from topicgrove.models.start.tree import graph_start
 from topicgrove.models.training import State
 from topicgrove.shards.matrix import Shard, ShardedMatrix
+from topicgrove.tree.branches import Branches
 
 # Rounds that find a document's shares once the topics are fitted; more no longer moved homes.
 PLACING_ROUNDS = 15
@@ -127,12 +128,7 @@ class RegularisedModel(TopicModel):
         """Lay the leaves out as the kernel reads them, and note which topics each leaf counts towards."""
         leaves = np.setdiff1d(np.arange(len(self.parents_)), self.parents_)
         self._term_topic = padded(np.vstack([self.components_[leaves], self.background_]).T)
-        lineage = sparse.lil_array((len(self.parents_), len(leaves)), dtype=np.float32)
-        above, column = leaves, np.arange(len(leaves))
-        while len(above):
-            lineage[above, column] = 1
-            above, column = self.parents_[above][self.parents_[above] >= 0], column[self.parents_[above] >= 0]
-        self._lineage = lineage.tocsr()
+        self._lineage = Branches(self.parents_).lineage[:, leaves]
 
     def shares(self, shard: Shard) -> np.ndarray:
         shard = weighted(self._term_weights.apply(shard), self.modality_weight_)
@@ -142,6 +138,10 @@ class RegularisedModel(TopicModel):
         shares = (self._lineage @ found.doc_topic[:, : self._lineage.shape[1]].T).T
         total = sum(shares[:, topic] for topic in np.flatnonzero(self.parents_ < 0))
         return np.ascontiguousarray(shares / np.maximum(total, np.float32(1e-30))[:, None])
+
+    def promised_levels(self) -> list[int] | None:
+        levels = self._recipe().levels
+        return None if levels is None else list(checked_levels(levels))
 
     def links(self) -> sparse.csr_array:
         parents, children, strength = self.links_

@@ -126,7 +126,7 @@ class SeedWords(TermRegulariser):
                 raise InputError(f"The seed word {word!r} is not among the model's terms. Give a form that is.")
             return known[word.casefold()]
 
-        return {topic: [column for word in words for column in find(word)] for topic, words in self.words.items()}
+        return {int(topic): [column for word in words for column in find(word)] for topic, words in self.words.items()}
 
     def adjustment(self, topics: Topics) -> np.ndarray:
         adjustment = np.zeros(topics.term_topic.shape, np.float32)

@@ -1,0 +1,5 @@
+import sys
+
+from topicgrove.cli import main
+
+sys.exit(main())

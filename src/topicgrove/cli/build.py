@@ -1,0 +1,40 @@
+"""topicgrove build"""
+
+import argparse
+from dataclasses import asdict
+from pathlib import Path
+
+import topicgrove
+from topicgrove.cli import flags, model_flags
+from topicgrove.cli.printing import print_json, print_text, width
+from topicgrove.grove.settings import GROUPS
+from topicgrove.tree.outline import outline
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    flags.add_sources(parser)
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="GROVE", help="the folder to make")
+    parser.add_argument("--overwrite", action="store_true", help="replace a grove that is already there")
+    parser.add_argument("--split", choices=("page", "paragraph"), help="model long documents as passages")
+    flags.add_threads(parser)
+    flags.add_json(parser)
+    for title, settings in GROUPS.items():
+        flags.add_settings(parser, title, settings)
+    model_flags.add_model(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    grove = topicgrove.build(
+        flags.sources(arguments),
+        model=model_flags.model(arguments),
+        threads=arguments.threads,
+        output=arguments.output,
+        overwrite=arguments.overwrite,
+        split=arguments.split,
+        **flags.given(arguments, *GROUPS.values()),
+    )
+    if arguments.json:
+        print_json({"grove": grove.path, "documents": grove.summary.documents, **asdict(grove.summary)})
+    else:
+        print_text(f"{outline(grove.tree, depth=1, width=width())}\n\n{grove.summary}")
+        print_text(f"Saved {grove.path}. `topicgrove show` gives its whole tree.")

@@ -1,0 +1,29 @@
+"""topicgrove export"""
+
+import argparse
+from pathlib import Path
+
+import topicgrove
+from topicgrove.cli import flags
+from topicgrove.cli.printing import print_json, print_text
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    flags.add_grove(parser)
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER", help="where to write the files")
+    parser.add_argument(
+        "--include",
+        action="extend",
+        type=lambda text: text.split(","),
+        default=[],
+        metavar="LIST",
+        help="more to write: phi, psi, vocabulary, counts, dropped, or all",
+    )
+    parser.add_argument("--overwrite", action="store_true", help="replace files that no export wrote")
+    flags.add_json(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    grove = topicgrove.open(arguments.grove)
+    files = topicgrove.export(grove, arguments.output, arguments.include, overwrite=arguments.overwrite)
+    print_json({"files": files}) if arguments.json else print_text("\n".join(map(str, files)))

@@ -1,0 +1,1 @@
+"""Build, open and use a grove: the only place that joins the parts."""

@@ -1,0 +1,140 @@
+"""From a fitted model and its placed documents to a tree of named topics."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+
+from topicgrove.corpus.vocabulary import TAG, WORD, Vocabulary
+from topicgrove.grove.placing import Placement
+from topicgrove.models.base import TopicModel
+from topicgrove.models.ranking import top_terms
+from topicgrove.shards.matrix import ShardedMatrix
+from topicgrove.shards.workers import Workers
+from topicgrove.tree.branches import Branches
+from topicgrove.tree.evidence import Evidence
+from topicgrove.tree.naming import Candidates, name_topics
+from topicgrove.tree.topic_tree import Topic, TopicTree
+
+WORDS = 30
+TAGS = 10
+# Another parent is shown where at least this part of a topic's mass comes from it.
+LEAST_PARENT_SHARE = 0.1
+# Names are chosen among so many of the terms that mark a topic best.
+NAME_CANDIDATES = 40
+# How much better than a single word a phrase reads as a name.
+PHRASE_APPEAL = 1.25
+
+
+def lived_in(branches: Branches, homes: np.ndarray) -> tuple[np.ndarray, Branches]:
+    """The model's topics that are some document's home or lie above one, in the tree's order, and their structure."""
+    sizes = branches.members(homes).sum(axis=1)
+    children = dict(branches.families)
+    order = [-1]
+    for parent in order:  # grows as it is read: breadth first
+        own = children.get(parent, np.zeros(0, int))
+        order += [topic for topic in own[np.argsort(-sizes[own], kind="stable")].tolist() if sizes[topic]]
+    position = {topic: place for place, topic in enumerate(order, -1)}
+    return np.array(order[1:], int), Branches(np.array([position[branches.parents[topic]] for topic in order[1:]], int))
+
+
+@dataclass(frozen=True)
+class Terms:
+    """The model's columns, as people read them."""
+
+    shown: list[str]
+    modalities: list[str]
+    is_phrase: np.ndarray
+
+    @classmethod
+    def of(cls, vocabulary: Vocabulary, kept: np.ndarray) -> Self:
+        terms = vocabulary.select("display", "modality", "parts")[kept]
+        return cls(terms["display"].to_list(), terms["modality"].to_list(), terms["parts"].is_not_null().to_numpy())
+
+
+def describe_topics(
+    model: TopicModel,
+    components: np.ndarray,
+    branches: Branches,
+    terms: Terms,
+    counts: ShardedMatrix,
+    passages: Placement,
+    documents: Placement,
+    workers: Workers,
+) -> TopicTree:
+    ids = [f"t{number}" for number in range(1, len(components) + 1)]
+    evidence = Evidence(branches.members(passages.homes).tocsc(), counts, workers)
+    sizes, document_sizes = evidence.members.sum(axis=1), branches.members(documents.homes).sum(axis=1)
+    candidates, marks = _candidates(evidence.holding(), sizes, branches, terms, counts.document_frequency)
+    names, telling = name_topics(branches, candidates), evidence.telling(marks, passages.shares)
+    words, tags = (_likeliest(model, components, terms, *kind) for kind in ((WORD, WORDS), (TAG, TAGS)))
+    others = _other_parents(model.links()[components][:, components], branches, passages.shares.column_totals)
+    return TopicTree(
+        tuple(
+            Topic(
+                id=ids[topic],
+                parent=ids[parent] if parent >= 0 else None,
+                level=int(branches.levels[topic]),
+                name=names[topic] or ids[topic],
+                documents=int(document_sizes[topic]),
+                passages=int(sizes[topic]),
+                words=words[topic],
+                tags=tags[topic],
+                other_parents={ids[other]: strength for other, strength in others[topic].items()},
+                telling=telling[topic],
+                component=int(components[topic]),
+            )
+            for topic, parent in enumerate(branches.parents)
+        )
+    )
+
+
+def _candidates(
+    holding: sparse.csr_array, sizes: np.ndarray, branches: Branches, terms: Terms, frequency: np.ndarray
+) -> tuple[list[Candidates], sparse.csr_array]:
+    """Each topic's candidates for its name, and (topics, terms): how well these mark it."""
+    children = dict(branches.families)
+    appeal = np.where(terms.is_phrase, PHRASE_APPEAL, 1.0)
+    found, marks = [], sparse.lil_array(holding.shape, dtype=np.float32)
+    for topic, size in enumerate(sizes):
+        own = holding[[topic]]
+        precision = own.data / (frequency[own.indices] + 1)
+        mark = np.sqrt(precision * own.data / max(size, 1))
+        best = np.lexsort((own.indices, -mark))[:NAME_CANDIDATES]
+        columns = own.indices[best]
+        marks[topic, columns] = mark[best]
+        parts = children.get(topic, np.array([topic]))
+        covered = holding[parts][:, columns].toarray()
+        shown = [terms.shown[column] for column in columns]
+        found.append(Candidates(shown, appeal[columns], precision[best], covered, np.maximum(sizes[parts], 1)))
+    return found, marks.tocsr()
+
+
+def _likeliest(
+    model: TopicModel, components: np.ndarray, terms: Terms, modality: str, n: int
+) -> list[dict[str, float]]:
+    columns = np.flatnonzero(np.array(terms.modalities) == modality)
+    result: list[dict[str, float]] = []
+    # A few topics at a time, so that no second copy of Φ is made.
+    for some in np.array_split(components, -(-len(components) // 32)):
+        block = model.components_[some][:, columns]
+        for weights, best in zip(block, top_terms(block, n) if len(columns) else block, strict=True):
+            # A topic of a few short documents has fewer than n terms of its own; the rest is smoothing.
+            floor = weights.min(initial=1) if len(best) and weights.min() < weights.max() else 0
+            result.append({})
+            for term in best:
+                if weights[term] > floor:
+                    result[-1].setdefault(terms.shown[columns[term]], float(f"{weights[term]:.5g}"))
+    return result
+
+
+def _other_parents(links: sparse.csr_array, branches: Branches, mass: np.ndarray) -> list[dict[int, float]]:
+    """For each topic, p(parent | topic) of the parents that it has besides its main one."""
+    joint = (links * mass[:, None]).tocoo()
+    share = joint.data / np.maximum(np.bincount(joint.col, joint.data, len(mass)), 1e-30)[joint.col]
+    others: list[dict[int, float]] = [{} for _ in mass]
+    for link in np.argsort(-share, kind="stable"):
+        if share[link] >= LEAST_PARENT_SHARE and joint.row[link] != branches.parents[joint.col[link]]:
+            others[joint.col[link]][int(joint.row[link])] = round(float(share[link]), 3)
+    return others

@@ -1,0 +1,54 @@
+"""A grove's topics and documents as data frames."""
+
+import numpy as np
+import polars as pl
+
+from topicgrove.grove.shelf import Shelf
+from topicgrove.tree.topic_tree import TopicTree
+
+# These columns always mean the grove's own; a source's column of such a name is renamed.
+FIXED = ("id", "title", "path")
+
+
+def topics_frame(tree: TopicTree) -> pl.DataFrame:
+    rows = [
+        {
+            "id": topic.id,
+            "parent": topic.parent or "",
+            "level": topic.level,
+            "name": topic.name,
+            "documents": topic.documents,
+            "words": ", ".join(topic.top_words()),
+            "tags": ", ".join(topic.tags),
+            "other_parents": ", ".join(topic.other_parents),
+        }
+        for topic in tree
+    ]
+    return pl.DataFrame(rows)
+
+
+def documents_frame(shelf: Shelf, homes: pl.DataFrame, passage_languages: np.ndarray) -> pl.DataFrame:
+    stored = shelf.documents
+    firsts = shelf.passages["document"].is_first_distinct().to_numpy()
+    own = homes.with_columns(stored["title"], language=pl.Series(passage_languages[firsts]))
+    own = own.select("id", "title", "path", "home", "source", "language")
+    if stored["date"].is_not_null().any() and "date" not in shelf.metadata:
+        own = own.with_columns(stored["date"])
+    if stored["tags"].list.len().sum() and "tags" not in shelf.metadata:
+        own = own.with_columns(stored["tags"].list.join("; "))
+    return _with_metadata(own, shelf.metadata)
+
+
+def _with_metadata(own: pl.DataFrame, metadata: pl.DataFrame) -> pl.DataFrame:
+    """Join the grove's columns and the sources'. Apart from the fixed ones, a name stays with the user's column."""
+    taken = {*own.columns, *metadata.columns}
+
+    def free(prefix: str, name: str) -> str:
+        while name in taken:
+            name = prefix + name
+        taken.add(name)
+        return name
+
+    theirs = metadata.rename({name: free("source_", name) for name in FIXED if name in metadata})
+    ours = own.rename({name: free("grove_", name) for name in own.columns if name in theirs})
+    return ours.hstack(theirs.get_columns())

@@ -1,0 +1,174 @@
+"""An open grove. Each part is read when it is first used, so that showing a tree does not load its model."""
+
+from dataclasses import replace
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from topicgrove.grove.settings import Settings
+from topicgrove.grove.summary import Summary
+from topicgrove.store.snapshot import Segment, Snapshot
+from topicgrove.tree.topic_tree import TopicTree
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from topicgrove.corpus.corpus import Corpus
+    from topicgrove.grove.placed import Placed
+    from topicgrove.grove.shelf import Shelf
+    from topicgrove.models.base import TopicModel
+    from topicgrove.models.training import Step
+    from topicgrove.shards.matrix import ShardedMatrix
+    from topicgrove.shards.workers import Workers
+
+
+class Grove:
+    """A tree of named topics with every document placed in it. Get one from `topicgrove.build` or `topicgrove.open`."""
+
+    def __init__(self, snapshot: Snapshot, threads: int | None = None) -> None:
+        self._snapshot = snapshot
+        self._threads = threads
+
+    def __repr__(self) -> str:
+        from topicgrove.tree.outline import outline
+
+        return f"Grove of {self.summary.documents:,} documents\n{outline(self.tree, depth=1)}"
+
+    @property
+    def path(self) -> Path:
+        return self._snapshot.path
+
+    @cached_property
+    def tree(self) -> TopicTree:
+        return TopicTree.from_json(self._part("tree").json("tree.json"))
+
+    @cached_property
+    def summary(self) -> Summary:
+        """What became of every input document."""
+        return Summary(**self._part("tree").json("summary.json"))
+
+    @cached_property
+    def settings(self) -> Settings:
+        return Settings.of(**self._part("tree").json("settings.json"))
+
+    @cached_property
+    def topics(self) -> "pl.DataFrame":
+        """A row for each topic: `id`, `parent`, `level`, `name`, `documents`, `words`, `tags`, `other_parents`."""
+        from topicgrove.grove.frames import topics_frame
+
+        return topics_frame(self.tree)
+
+    @cached_property
+    def documents(self) -> "pl.DataFrame":
+        """A row for each document: `id`, `title`, `path`, `home`, `source`, `language` and the sources' columns."""
+        from topicgrove.grove.frames import documents_frame
+
+        return documents_frame(self.shelf, self.placed.homes(), self.corpus.languages)
+
+    @cached_property
+    def passages(self) -> "pl.DataFrame":
+        """A row for each passage: its document's `id` and `source`, `page`, `start`, `stop`, `path` and `home`."""
+        return self.placed_passages.homes()
+
+    def text(self, id: str, source: str | None = None) -> str:
+        """A stored document's text. An id that several sources use needs its source."""
+        return self.shelf.text(self.shelf.find(str(id), source))
+
+    def place(self, sources: Any, **reading: Any) -> "pl.DataFrame":
+        """The homes of new documents, given as to `build`: `id`, `source`, `path` and `home`. Changes nothing."""
+        return self.placing(sources, **reading).homes()
+
+    def shares(self, sources: Any = None, *, level: int | None = None, **reading: Any) -> "pl.DataFrame":
+        """How much of each topic the stored documents hold, or new ones: `id`, `source` and a column a topic."""
+        return (self.placed if sources is None else self.placing(sources, **reading)).shares(level)
+
+    def dropped(self) -> "pl.DataFrame":
+        """The terms that were kept out of topics, and why."""
+        from topicgrove.corpus.pruning import prune
+
+        return prune(self.corpus, self.settings.pruning).dropped()
+
+    def save(self, path: str | PathLike[str], *, overwrite: bool = False) -> None:
+        """Write the grove to a folder. A grove that is already there is replaced only with `overwrite`."""
+        from topicgrove.store.change import replacing
+
+        with replacing(Path(path), overwrite=overwrite) as change:
+            parts = self._snapshot.manifest.parts
+            copies = {part: [change.copy(part, segment) for segment in self._snapshot.part(part)] for part in parts}
+            self._snapshot = change.commit(copies)
+
+    @cached_property
+    def workers(self) -> "Workers":
+        from topicgrove.shards.workers import Workers
+
+        return Workers.of(self._threads)
+
+    @cached_property
+    def shelf(self) -> "Shelf":
+        from topicgrove.grove.shelf import Shelf
+
+        return Shelf(self._part("documents"))
+
+    @cached_property
+    def corpus(self) -> "Corpus":
+        """The unpruned counts, a row for each passage, and the vocabulary."""
+        from topicgrove.corpus.corpus import Corpus
+
+        return Corpus.open(self._part("corpus").path)
+
+    @cached_property
+    def model(self) -> "TopicModel":
+        """The fitted estimator. Its columns are `model_terms`, and each topic's `component` is its row."""
+        from topicgrove.models.registry import revive
+
+        part = self._part("model")
+        description = part.json("model.json")
+        return revive(description, {name: part.array(f"{name}.npy") for name in description["arrays"]})
+
+    @cached_property
+    def model_terms(self) -> np.ndarray:
+        """The vocabulary's id of each of the model's columns."""
+        return self._part("model").array("terms.npy")
+
+    @cached_property
+    def model_counts(self) -> "ShardedMatrix":
+        """The counts of the model's terms, a row for each passage."""
+        from topicgrove.grove.model_counts import masked
+
+        return masked(self.corpus.counts, self.model_terms, self.workers)
+
+    @cached_property
+    def trace(self) -> "list[Step]":
+        from topicgrove.models.training import Step
+
+        return [Step(**step) for step in self._part("model").json("trace.json")]
+
+    @cached_property
+    def placed(self) -> "Placed":
+        """The stored documents' shares and homes."""
+        from topicgrove.grove.placed import Placed
+        from topicgrove.grove.placing import Placement
+
+        name = "passages" if self.summary.passages == self.summary.documents else "documents"
+        placement = Placement.open(self._part("placements"), name)
+        return Placed(self.shelf.documents.select("id", "source"), placement, self.tree)
+
+    @cached_property
+    def placed_passages(self) -> "Placed":
+        from topicgrove.grove.placing import Placement
+
+        spans = self.shelf.passages
+        keys = self.placed.keys[spans["document"]].hstack(spans.select("page", "start", "stop"))
+        return replace(self.placed, keys=keys, placement=Placement.open(self._part("placements"), "passages"))
+
+    def placing(self, sources: Any, **reading: Any) -> "Placed":
+        """The shares and homes of new documents."""
+        from topicgrove.grove.newcomers import place_sources
+
+        return place_sources(self, sources, reading)
+
+    def _part(self, name: str) -> Segment:
+        return self._snapshot.part(name)[-1]

@@ -1,0 +1,57 @@
+"""Placing documents that are not in the grove."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import fields, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import polars as pl
+
+from topicgrove.errors import InputError
+from topicgrove.grove.model_counts import lengths, masked
+from topicgrove.grove.placed import Placed
+from topicgrove.grove.placing import Placement, Placer
+from topicgrove.grove.reading import Split, read_split
+from topicgrove.grove.settings import Settings
+from topicgrove.progress import log
+from topicgrove.shards.matrix import ShardedMatrix
+from topicgrove.sources.document import Document, Unreadable
+from topicgrove.sources.options import ReadOptions
+from topicgrove.tree.branches import Branches
+
+if TYPE_CHECKING:
+    from topicgrove.grove.grove import Grove
+
+
+def place_sources(grove: "Grove", sources: Any, reading: dict[str, Any]) -> Placed:
+    for name in reading.keys() - {"text_column", *(own.name for own in fields(ReadOptions))}:
+        raise InputError(f"{name!r} is not an option for reading. New documents get the grove's own text settings.")
+    built = grove.settings.reading
+    options = replace(Settings.of(**{"tokenised": built.tokenised} | reading).reading)
+    unreadable: list[Unreadable] = []
+    placed = place_split(
+        grove, read_split(sources, replace(grove.settings, reading=options), grove.workers, unreadable)
+    )
+    for item in unreadable:
+        log.warning("Could not read %s: %s", item.file, item.reason)
+    return placed
+
+
+def place_split(grove: "Grove", documents: Iterable[Split]) -> Placed:
+    keys: list[tuple[str, str]] = []
+    document_of: list[int] = []
+
+    def passages() -> Iterator[Document]:
+        for split in documents:
+            document_of.extend([len(keys)] * len(split.passages))
+            keys.append((split.document.id, split.document.source))
+            yield from split.counted()
+
+    workers = grove.workers
+    counts = masked(ShardedMatrix.of(grove.corpus.recount(passages(), workers)), grove.model_terms, workers)
+    placer, branches = Placer(grove.model, workers), Branches(np.array(grove.tree.parent_positions))
+    wide = Placement.of(placer.blocks(counts), placer.branches)
+    components = np.array([topic.component for topic in grove.tree])
+    placement = Placement.of(placer.narrowed(wide.shares, components), branches)
+    placement = placement.of_documents(np.array(document_of), lengths(counts), branches)
+    return Placed(pl.DataFrame(keys, ["id", "source"], orient="row"), placement, grove.tree)

@@ -1,0 +1,73 @@
+"""The account of a build: what became of every input document."""
+
+from dataclasses import dataclass
+
+# The summary names so many of a kind; `--json` and the exports have them all.
+NAMED = 10
+
+
+@dataclass(frozen=True)
+class Summary:
+    sources: dict[str, int]  # the documents read from each
+    passages: int
+    placed: int
+    without_words: list[str]  # the ids of the first documents that have no home
+    unreadable: list[dict[str, str]]  # source, file and reason
+    languages: dict[str, int]  # passages in each
+    terms: int
+    model_terms: int
+    model: str
+    levels: list[int]
+    asked_levels: list[int] | None
+
+    @property
+    def documents(self) -> int:
+        return sum(self.sources.values())
+
+    def __str__(self) -> str:
+        return "\n".join(filter(None, [self._read(), *self._unread(), self._terms(), self._topics(), self._homes()]))
+
+    def _read(self) -> str:
+        sources = [f"{name} ({count:,})" for name, count in self.sources.items()]
+        shown = next(iter(self.sources)) if len(sources) == 1 else _some(sources, len(sources))
+        passages = f", as {self.passages:,} passages" if self.passages != self.documents else ""
+        return f"Read {_count(self.documents, 'document')} from {shown}{passages}."
+
+    def _unread(self) -> list[str]:
+        if not self.unreadable:
+            return []
+        by_reason: dict[str, list[str]] = {}
+        for item in self.unreadable:
+            by_reason.setdefault(item["reason"], []).append(item["file"])
+        lines = [f"  {_some(files, len(files))}: {reason}" for reason, files in by_reason.items()]
+        more = ["  `topicgrove show GROVE --json` lists them all."] if len(self.unreadable) > NAMED else []
+        return [f"Could not read {_count(len(self.unreadable), 'file')}:", *lines[:NAMED], *more]
+
+    def _terms(self) -> str:
+        languages = [f"{code} {count / self.passages:.0%}" for code, count in self.languages.items()]
+        main = [shown for shown in languages if not shown.endswith(" 0%")]
+        return f"Modelled {self.model_terms:,} of {_count(self.terms, 'term')} ({_some(main, len(main))})."
+
+    def _topics(self) -> str:
+        found = f"Found {' > '.join(f'{size:,}' for size in self.levels)} {'topic' if self.levels == [1] else 'topics'}"
+        if self.asked_levels in (None, self.levels):
+            return f"{found} with {self.model}."
+        asked = " > ".join(f"{size:,}" for size in self.asked_levels or ())
+        return f"{found} with {self.model}: fewer than the {asked} asked for, since the documents fill no more."
+
+    def _homes(self) -> str:
+        if self.placed == self.documents:
+            return "Placed every document."
+        left = self.documents - self.placed
+        return (
+            f"Placed {_count(self.placed, 'document')}. {left:,} had no usable words, and so no home: "
+            f"{_some(self.without_words, left)}."
+        )
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _some(names: list[str], total: int) -> str:
+    return ", ".join(names[:NAMED]) + (f" and {total - NAMED:,} more" if total > NAMED else "")

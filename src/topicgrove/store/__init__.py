@@ -1,0 +1,1 @@
+"""A grove on disk: immutable segments under one manifest."""

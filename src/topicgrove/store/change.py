@@ -1,0 +1,159 @@
+"""Changing a grove: write new segments aside, sync them, and swap the manifest. The swap is the only commit point."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from topicgrove.errors import InputError
+from topicgrove.shards.folder import files_under
+from topicgrove.store.checkpoints import Checkpoints
+from topicgrove.store.manifest import FILE, SEGMENTS, Manifest, is_grove
+from topicgrove.store.snapshot import Segment, Snapshot, checksum
+
+WORKSHOP = ".building"
+
+
+@dataclass(frozen=True)
+class Change:
+    """Holds the grove's lock. Nothing that it writes is seen until `commit`."""
+
+    grove: Path
+    _workshop: Path
+
+    @property
+    def _draft(self) -> Path:
+        return self._workshop / "draft"
+
+    def segment(self, part: str) -> Path:
+        """A new, empty segment."""
+        path = self._draft / SEGMENTS / f"{part}-{secrets.token_hex(6)}"
+        path.mkdir(parents=True)
+        return path
+
+    def scratch(self, name: str) -> Path:
+        """A folder on the grove's disk that lasts as long as the change."""
+        path = self._workshop / "scratch" / name
+        path.mkdir(parents=True, exist_ok=True)
+        return path
+
+    def checkpoints(self, fingerprint: str) -> Checkpoints:
+        """Outlives an interruption, for the next change that has the same fingerprint."""
+        return Checkpoints(self._workshop / "checkpoints", fingerprint)
+
+    def copy(self, part: str, segment: Segment) -> Path:
+        target = self.segment(part)
+        for name in segment:
+            (target / name).parent.mkdir(parents=True, exist_ok=True)
+            with segment.reading(name) as file, (target / name).open("wb") as copy:
+                shutil.copyfileobj(file, copy, 2**20)
+        return target
+
+    def commit(self, parts: Mapping[str, Sequence[Path]]) -> Snapshot:
+        """Make these segments the grove's next generation."""
+        segments = [segment for part in parts.values() for segment in part]
+        names = {part: [segment.name for segment in own] for part, own in parts.items()}
+        manifest = Manifest(_generation(self.grove) + 1, names, {path.name: _sealed(path) for path in segments})
+        (self._draft / FILE).write_text(manifest.text(), "utf-8")
+        for path in (self._draft / FILE, self._draft / SEGMENTS, self._draft):
+            _sync(path)
+        if self._workshop.parent != self.grove:
+            self._draft.rename(self.grove)
+            _sync(self.grove.parent)
+        else:
+            self._swap(segments)
+        shutil.rmtree(self._workshop / "checkpoints", ignore_errors=True)
+        return Snapshot.open(self.grove)
+
+    def _swap(self, segments: Sequence[Path]) -> None:
+        home = self.grove / SEGMENTS
+        home.mkdir(exist_ok=True)
+        for segment in segments:
+            segment.rename(home / segment.name)
+        _sync(home)
+        (self._draft / FILE).replace(self.grove / FILE)
+        _sync(self.grove)
+        for old in set(home.iterdir()) - {home / segment.name for segment in segments}:
+            # Windows keeps a file that a reader holds; the next change sweeps it.
+            shutil.rmtree(old, ignore_errors=True)
+
+
+@contextmanager
+def replacing(grove: Path, *, overwrite: bool) -> Iterator[Change]:
+    """A change that makes a whole grove. A new one is put together beside its place, and appears complete."""
+    grove = grove.expanduser()
+    _check_place(grove, overwrite)
+    workshop = grove / WORKSHOP if grove.exists() else grove.with_name(f".{grove.name}{WORKSHOP}")
+    workshop.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(workshop / "lock", timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise InputError(f"{grove}: another topicgrove is writing this grove. Wait until it has finished.") from None
+    try:
+        _check_place(grove, overwrite)
+        _tidy(workshop)
+        yield Change(grove, workshop)
+    finally:
+        _tidy(workshop)
+        # Unlinked while it is held, where the system allows that, so that no writer can be left with a stale lock.
+        _remove_if_idle(workshop)
+        lock.release()
+        if os.name == "nt":
+            _remove_if_idle(workshop)
+
+
+def _check_place(grove: Path, overwrite: bool) -> None:
+    if is_grove(grove):
+        if not overwrite:
+            raise InputError(f"{grove}: a grove is already there. Choose another name, or replace it with --overwrite.")
+    elif grove.exists() or grove.is_symlink():
+        entries = {path.name for path in grove.iterdir()} if grove.is_dir() else None
+        if entries not in (set(), {WORKSHOP}, {WORKSHOP, SEGMENTS}):
+            raise InputError(f"{grove}: this exists and is not a grove, so it is left alone. Choose another name.")
+
+
+def _generation(grove: Path) -> int:
+    try:
+        return Manifest.read(grove).generation
+    except InputError:
+        return 0
+
+
+def _sealed(segment: Path) -> dict[str, list[int]]:
+    """Sync a segment, and return the size and checksum of each file."""
+    files = {}
+    for name in files_under(segment):
+        with (segment / name).open("rb") as file:
+            crc = checksum(file)
+            files[name] = [file.tell(), crc]
+    for path in (*segment.rglob("*"), segment):
+        _sync(path)
+    return files
+
+
+def _sync(path: Path) -> None:
+    if path.is_dir() and os.name == "nt":
+        return  # Windows cannot open a folder, and journals its entries by itself
+    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def _tidy(workshop: Path) -> None:
+    for name in ("draft", "scratch"):
+        shutil.rmtree(workshop / name, ignore_errors=True)
+
+
+def _remove_if_idle(workshop: Path) -> None:
+    with suppress(OSError):
+        if not (workshop / "checkpoints").exists():
+            (workshop / "lock").unlink(missing_ok=True)
+            workshop.rmdir()

@@ -1,0 +1,81 @@
+"""Short names for topics, from the terms that best tell each topic's documents from all others."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from topicgrove.tree.branches import Branches
+
+MOST_TERMS = 3
+LONGEST = 36
+# A further term joins the name if it scores this much of the first one's score.
+WORTH_ADDING = 0.55
+# A term that an ancestor's name has used says less about a subtopic.
+INHERITED = 0.5
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """The terms from which one topic's name may be made."""
+
+    terms: Sequence[str]
+    appeal: np.ndarray  # (terms,): how well each would read as a name, around 1
+    precision: np.ndarray  # (terms,): the part of the documents with the term that live in the topic
+    covered: np.ndarray  # (children, terms): the documents with the term in each child; one row for a leaf
+    sizes: np.ndarray  # (children,)
+
+
+def name_topics(branches: Branches, candidates: Sequence[Candidates]) -> list[str]:
+    """A name for each topic, different from every other."""
+    chosen: dict[int, list[str]] = {}
+    inherited: dict[int, list[str]] = {-1: []}
+    used: set[frozenset[str]] = set()
+    for parent, children in branches.families:
+        taken: list[str] = []
+        for topic in children.tolist():
+            chosen[topic] = _choose(candidates[topic], inherited[parent], taken, used)
+            inherited[topic] = inherited[parent] + chosen[topic]
+            taken += chosen[topic]
+            used.add(frozenset(chosen[topic]))
+    return [_phrased(chosen[topic]) for topic in range(len(candidates))]
+
+
+def _choose(candidates: Candidates, inherited: list[str], taken: list[str], used: set[frozenset[str]]) -> list[str]:
+    """Greedily by F-measure. A child that one term has covered counts less for the next, so a name spans its topic."""
+    terms = candidates.terms
+    appeal = candidates.appeal * [INHERITED ** ((term in inherited) + 2 * (term in taken)) for term in terms]
+    reach = candidates.covered / candidates.sizes[:, None]
+    uncovered = np.ones(len(reach))
+    name: list[str] = []
+    first = 0.0
+    while appeal.any():
+        recall = uncovered @ candidates.covered / candidates.sizes.sum()
+        scores = appeal * (np.sqrt(candidates.precision * recall) + 1e-9)
+        best = int(scores.argmax())
+        enough = len(name) >= MOST_TERMS or scores[best] < WORTH_ADDING * first
+        distinct = frozenset(name) not in used and not set(name) <= set(inherited)
+        if distinct and (enough or len(_phrased([*name, terms[best]])) > LONGEST):
+            break
+        name.append(terms[best])
+        first = first or scores[best]
+        uncovered *= 1 - 0.6 * reach[:, best] / max(reach[:, best].max(), 1e-9)
+        appeal = appeal * [not _overlap(term, terms[best]) for term in terms]
+    return name
+
+
+def _overlap(one: str, other: str) -> bool:
+    """Whether two terms share a word or its stem, as Israel and Israeli do."""
+    pairs = ((a, b) for a in one.casefold().split() for b in other.casefold().split())
+    return one == other or any(min(len(a), len(b)) > 2 and _same_stem(a, b) for a, b in pairs)
+
+
+def _same_stem(one: str, other: str) -> bool:
+    short, long = sorted((one, other), key=len)
+    return long.startswith(short[: max(4, len(short) - 2)])
+
+
+def _phrased(terms: list[str]) -> str:
+    name = " & ".join(filter(None, [", ".join(terms[:-1]), *terms[-1:]]))
+    # Leave alone a term with capitals of its own, such as iPhone.
+    return name[:1].upper() + name[1:] if name.split(" ")[0].islower() else name

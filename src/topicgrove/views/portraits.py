@@ -1,0 +1,76 @@
+"""A grove, one of its topics, or its dropped terms: as plain data, and as text for a terminal."""
+
+import textwrap
+from dataclasses import asdict
+from typing import Any
+
+from topicgrove.grove.grove import Grove
+from topicgrove.tree.outline import outline
+from topicgrove.tree.topic_tree import Topic, TopicTree
+
+EXCERPT = 160
+DROPPED_FOR_EACH_REASON = 40
+
+
+def grove_data(grove: Grove) -> dict[str, Any]:
+    return {"summary": asdict(grove.summary), "topics": [_brief(topic) for topic in grove.tree]}
+
+
+def grove_text(grove: Grove, depth: int | None, width: int) -> str:
+    return f"{outline(grove.tree, depth=depth, width=width)}\n\n{grove.summary}"
+
+
+def topic_data(grove: Grove, topic: Topic) -> dict[str, Any]:
+    return _brief(topic) | {
+        "path": grove.tree.path(topic),
+        "words": list(topic.words),
+        "tags": list(topic.tags),
+        "other_parents": list(topic.other_parents),
+        "children": [child.id for child in grove.tree.children(topic)],
+        "telling": [_passage(grove, row) for row in topic.telling],
+    }
+
+
+def topic_text(tree: TopicTree, data: dict[str, Any], depth: int | None, width: int) -> str:
+    topic = tree[data["id"]]
+    lines = [" > ".join(f"{step.id} {step.name}" for step in tree.lineage(topic)), f"Documents: {topic.documents:,}"]
+    others = [f"{id} {tree[id].name}" for id in topic.other_parents]
+    lists = {"Words": data["words"], "Tags": data["tags"], "Also under": others}
+    lines += [_listed(label, items, width) for label, items in lists.items() if items]
+    if data["children"]:
+        lines += ["", "Subtopics", textwrap.indent(outline(tree, topic, depth, width - 2), "  ")]
+    lines += ["", "Telling documents"]
+    for passage in data["telling"]:
+        page = f", page {passage['page']}" if passage["page"] else ""
+        about = ": ".join(filter(None, [passage["title"], passage["excerpt"]]))
+        lines.append("  " + textwrap.shorten(f"[{passage['id']}{page}] {about}", max(width - 2, 20), placeholder="…"))
+    return "\n".join(lines)
+
+
+def dropped_data(grove: Grove) -> dict[str, Any]:
+    groups = grove.dropped().group_by("reason", maintain_order=True)
+    return {
+        reason: {"terms": len(terms), "commonest": terms["term"].head(DROPPED_FOR_EACH_REASON).to_list()}
+        for (reason,), terms in groups
+    }
+
+
+def dropped_text(data: dict[str, Any], width: int) -> str:
+    lines = [_listed(f"{reason} ({own['terms']:,})", own["commonest"], width) for reason, own in data.items()]
+    return "\n".join([*lines, "`topicgrove export --include dropped` lists them all; `build --keep` keeps any."])
+
+
+def _brief(topic: Topic) -> dict[str, Any]:
+    fields = {name: getattr(topic, name) for name in ("id", "parent", "level", "name", "documents")}
+    return fields | {"words": topic.top_words()}
+
+
+def _passage(grove: Grove, row: int) -> dict[str, Any]:
+    passage = grove.shelf.passages.row(row, named=True)
+    document = grove.shelf.documents.row(passage["document"], named=True)
+    excerpt = " ".join(grove.shelf.passage_text(row)[: 10 * EXCERPT].split())[:EXCERPT]
+    return {name: document[name] for name in ("id", "source", "title")} | {"page": passage["page"], "excerpt": excerpt}
+
+
+def _listed(label: str, items: list[str], width: int) -> str:
+    return textwrap.fill(f"{label}: {', '.join(items)}", width, subsequent_indent="  ")
