@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from topicgrove.text.language import Language
-from topicgrove.text.phrases import CONTENT, PhraseTrie, adjacent_pairs
+from topicgrove.text.phrases import CONTENT, GAP, PhraseTrie, adjacent_pairs
 from topicgrove.text.splitting import BREAK
 from topicgrove.text.tokens import Tokens
 from topicgrove.text.unspaced import UNSPACED
@@ -18,6 +18,7 @@ from topicgrove.text.unspaced import UNSPACED
 _WEAKEST = (0.4, 0.55)  # in each round; set by reading the phrases on either side, in news, posts and encyclopedias
 _ORDER = 4  # a phrase is this many times as common as its reverse
 _CONTEXTS = 3  # different surroundings at the least, or it is one sentence that is being quoted
+_OPENING_WEIGHT, _BASE_WEIGHT = 0.2, 10  # of a spelling that opens a sentence, and of each lemma in one
 _LONGEST_FORM = 10  # tokens
 _LOW_BITS, _TERM_BITS = 16, 23  # a pair and its row or context fit 64 bits; a sample holds fewer terms and rows
 
@@ -87,10 +88,12 @@ def _strong_pairs(
     strong = (strength >= weakest) & (count >= _ORDER * reversed_count)
     theirs = pl.Series(keys).is_in(pl.Series(candidates[strong]).implode()).to_numpy()
     keys, pairs = keys[theirs], pairs[theirs]
-    around = (terms.take(pairs[:, side] + step, mode="clip") for side, step in ((0, -2), (0, -1), (1, 1), (1, 2)))
-    contexts = sum(neighbour * factor for neighbour, factor in zip(around, (31, 1009, 1, 7919), strict=True))
+    contexts = np.zeros(len(pairs), np.int32)
+    for position, step in ((pairs[:, 0], -1), (pairs[:, 1], 1)):
+        near, far = (terms.take(position + distance * step, mode="clip") for distance in (1, 2))
+        contexts = (contexts * 1009 + near) * 31 + np.where(near == GAP, GAP, far)
     widespread = _n_distinct(keys, rows[pairs[:, 0]]) >= fewest_documents
-    strong[strong] = widespread & (_n_distinct(keys, np.asarray(contexts).astype(np.uint16)) >= _CONTEXTS)
+    strong[strong] = widespread & (_n_distinct(keys, contexts.astype(np.uint16)) >= _CONTEXTS)
     return used[a[strong]], used[b[strong]], strength[strong]
 
 
@@ -103,17 +106,16 @@ def _n_distinct(keys: np.ndarray, values: np.ndarray) -> np.ndarray:
 def _commonest_spellings(
     sample: Sample, phrases: np.ndarray, spans: np.ndarray, rows: np.ndarray, fewest_documents: int
 ) -> pl.DataFrame:
-    """`phrase` and `display`. In a declined language, spellings with more words in dictionary form come first."""
+    """`phrase` and `display`. In a declined language, words in dictionary form are preferred."""
     forms = sample.tokens.forms
-    spelling, bases = np.zeros(len(spans), np.uint64), np.zeros(len(spans), np.int64)
+    spelling, weights = np.zeros(len(spans), np.uint64), np.where(forms[spans[:, 0] - 1] == BREAK, _OPENING_WEIGHT, 1)
     for offset in range(_LONGEST_FORM):
         within = np.flatnonzero(spans[:, 0] + offset <= spans[:, 1])
         form = forms[spans[within, 0] + offset]
         spelling[within] = spelling[within] * np.uint64(0x9E3779B97F4A7C15) + form.astype(np.uint64)
-        bases[within] += sample.is_base[form] & sample.language.declined
-    opens = forms[spans[:, 0] - 1] == BREAK
+        weights[within[sample.is_base[form] & sample.language.declined]] *= _BASE_WEIGHT
     _, firsts, variant = np.unique(spelling, return_index=True, return_inverse=True)
-    order = firsts[np.lexsort((-np.bincount(variant, np.where(opens, 0.2, 1)), -bases[firsts], phrases[firsts]))]
+    order = firsts[np.lexsort((-np.bincount(variant, weights), phrases[firsts]))]
     best = order[np.diff(phrases[order], prepend=-1) != 0]
     documents = _n_distinct(phrases, rows[spans[:, 0]])
     best = best[np.argsort(-documents, kind="stable")[: np.count_nonzero(documents >= fewest_documents)]]

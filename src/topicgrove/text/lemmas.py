@@ -41,8 +41,12 @@ def look_up(words: pl.DataFrame, language: Language) -> pl.Series:
     )
     lemmas = pl.repeat(None, len(words), dtype=pl.String, eager=True).alias("lemma")
     rest = words.select("surface", "as_written").with_row_index().filter(~surface.str.contains(f"[0-9{LEMMA_MARK}]"))
+    # Where most words are rare names, listing the dictionary once costs less than asking it about each of them.
+    many = len(rest) > 0 and len(rest) > len(dictionary(language.code))
+    listed = pl.Series(list(dictionary(language.code)), dtype=pl.String).implode() if many else None
     for attempt in attempts:
         asked = rest.select("index", spelling=attempt).drop_nulls()
+        asked = asked if listed is None else asked.filter(pl.col("spelling").is_in(listed))
         if len(asked):
             found = pl.Series(list(map(dictionary(language.code).get, asked["spelling"].to_list())), dtype=pl.String)
             lemmas = lemmas.scatter(asked["index"], found)

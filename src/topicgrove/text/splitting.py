@@ -18,7 +18,7 @@ BREAK = 0  # punctuation or layout, which no phrase crosses
 HYPHEN = 1
 
 LEMMA_MARK = "\ue000"  # joins a word to the lemma that a tagger gave it
-LONGEST_WORD = 64
+_LONGEST_WORD = 64
 
 _OTHER, _SPACE, _MARK, _DIGIT, _LOWER, _UPPER = range(6)  # a letter without case counts as lower
 _LAST_LETTER = 0x33500
@@ -26,7 +26,8 @@ _LAST_MARK = 0x1F000
 _SHORT_LINE = 45  # a shorter line was ended by its writer, not by wrapping
 _NEWLINE, _TAB, _FORM_FEED, _DOT, _DASH, _AT, _COLON, _SLASH, _PLUS, _SHARP, _AND = map(ord, "\n\t\f.-@:/+#&")
 _APOSTROPHE, _CURLY_APOSTROPHE, _TRUE_HYPHEN, _FIXED_HYPHEN, _MIDDLE_DOT = map(ord, "'’\u2010\u2011·")
-_L, _N, _Q, _U, _W = map(ord, "lnquw")
+_LESS, _GREATER, _SEMICOLON, _BACKSLASH = map(ord, "<>;\\")
+_A, _L, _N, _Q, _U, _W = map(ord, "alnquw")
 _ELIDED_LETTERS, _VOWELS = (sum(1 << (ord(letter) & 31) for letter in letters) for letters in ("cdjlmnst", "aehiouy"))
 _COM, _ORG, _NET, _EDU, _GOV = (int.from_bytes(name) for name in (b"com", b"org", b"net", b"edu", b"gov"))
 _HASH_START, _HASH_FACTOR = np.uint64(0xCBF29CE484222325), np.uint64(0x9E3779B97F4A7C15)
@@ -86,6 +87,17 @@ def _is_encoded(codes: np.ndarray, classes: np.ndarray, start: int, stop: int) -
 
 
 @kernel
+def _is_markup(codes: np.ndarray, start: int, stop: int) -> bool:
+    """Whether a word is a TeX command, an HTML entity or a bare HTML tag, which survive in many a column of text."""
+    before, after = codes[start - 1], codes[stop]
+    if before == _LESS:
+        return stop - start <= 6 and (after == _GREATER or after == _SLASH or codes[stop + 1] == _SLASH)
+    if before == _SLASH:
+        return codes[start - 2] == _LESS
+    return (before == _AND and after == _SEMICOLON) or (before == _BACKSLASH and codes[start] >= _A)
+
+
+@kernel
 def _word_end(codes: np.ndarray, classes: np.ndarray, start: int) -> int:
     """Where the word at `start` ends, given the signs that words hold: O'Brien, e-mail, F-16, U.S, AT&T, C++."""
     i = start
@@ -95,7 +107,7 @@ def _word_end(codes: np.ndarray, classes: np.ndarray, start: int) -> int:
             letters += classes[codes[i]] != _MARK
             i += 1
         code, before, after = codes[i], classes[codes[i - 1]], classes[codes[i + 1]]
-        if classes[code] == _SPACE or before == _DIGIT:
+        if classes[code] == _SPACE or (before == _DIGIT and (code != _DASH or classes[codes[start]] != _DIGIT)):
             return i
         if code == _APOSTROPHE or code == _CURLY_APOSTROPHE:
             inside = after >= _LOWER
@@ -106,7 +118,7 @@ def _word_end(codes: np.ndarray, classes: np.ndarray, start: int) -> int:
             if inside and elides and (following > 127 or _VOWELS >> (following & 31) & 1 == 1):
                 return i + 1  # l'école, qu'il and dell'arte are two words each
         elif code == _DASH or code == _TRUE_HYPHEN or code == _FIXED_HYPHEN:
-            inside = after == _DIGIT or (after >= _LOWER and letters <= 2)
+            inside = after >= _LOWER if before == _DIGIT else after == _DIGIT or (after >= _LOWER and letters <= 2)
         elif code == _DOT:
             inside = letters == 1 and after >= _LOWER and classes[codes[i + 2]] < _MARK
         elif code == _PLUS and codes[i + 1] == _PLUS:
@@ -152,13 +164,18 @@ def split(
                     mark = BREAK
                 run, run_token = i, n
             elif kind >= _DIGIT:
-                i = _word_end(codes, classes, start)
-                if i - start > LONGEST_WORD:
+                value, end = _HASH_START, start
+                while i < end or classes[codes[i]] >= _MARK:
+                    value = (value ^ (value >> np.uint64(32)) ^ np.uint64(codes[i])) * _HASH_FACTOR
+                    i += 1
+                    sign_follows = end == start and classes[codes[i]] == _OTHER
+                    if sign_follows and (classes[codes[i + 1]] != _SPACE or codes[i] == _SHARP):
+                        end = _word_end(codes, classes, start)
+                    if i == end:
+                        break
+                if i - start > _LONGEST_WORD or (classes[codes[start - 1]] == _OTHER and _is_markup(codes, start, i)):
                     mark = BREAK
                 else:
-                    value = _HASH_START
-                    for position in range(start, i):
-                        value = (value ^ (value >> np.uint64(32)) ^ np.uint64(codes[position])) * _HASH_FACTOR
                     hashes[n], spans[n, 0], spans[n, 1] = value, start, i
                     n += 1
             else:

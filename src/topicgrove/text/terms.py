@@ -14,7 +14,7 @@ from topicgrove.text.words import function_words, places_in
 _ACRONYM_EXCESS = 8  # US is a name if it is in capitals this many times as often as other function words are
 _LEMMA_SHARE = 0.25  # of the commonest form's uses, for the lemma to be the one shown
 # Years, ordinals and measures (1990s, 19th, 50km, XIXe), but not 3D or 5G.
-_NUMBER = r"^\d+(-\d+)?$|^\d\d+\p{Ll}+$|^\d(\p{Ll}{2,}|[^\Wdg\p{Lu}])$|^[IVX]+(e|ème|er)$"
+_NUMBER = r"^\d+(-\p{Ll}.*)?$|^\d\d+\p{Ll}+$|^\d(\p{Ll}{2,}|[^\Wdg\p{Lu}])$|^[IVX]+(e|ème|er)$"
 _SINGLE_LETTER = r"^[\p{Latin}\p{Greek}\p{Cyrillic}\p{Arabic}\p{Hebrew}\p{Armenian}\p{Georgian}\p{Common}]$"
 _TAG = f"{LEMMA_MARK}.*"
 

@@ -10,7 +10,7 @@ import polars as pl
 
 from topicgrove.text.forms import Numbering, spell
 from topicgrove.text.splitting import HYPHEN, character_classes, split
-from topicgrove.text.unspaced import holds_unspaced, insert_spaces
+from topicgrove.text.unspaced import missing_spaces
 
 MARKS = ("", "-")  # how BREAK and HYPHEN are spelled
 
@@ -67,19 +67,15 @@ class Batch:
 
 def tokenise(texts: Sequence[str]) -> Batch:
     """Split `texts`, in which titles and texts alternate."""
-    codes = _code_points(texts)
-    if holds_unspaced(codes):
-        texts = [insert_spaces(text) for text in texts]
-        codes = _code_points(texts)
-    stops = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1) + 3
+    margin = "\n" * 3
+    codes = np.frombuffer("\n".join([margin, *texts, margin]).encode("utf-32-le", "replace"), np.uint32)
+    stops = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1) + len(margin)
+    if len(spaces := missing_spaces(codes)):
+        codes, stops = np.insert(codes, spaces, ord(" ")), stops + np.searchsorted(spaces, stops, "right")
+        codes.flags.writeable = False  # as without them, so that the kernel is compiled once
     hashes, spans = np.empty(len(codes), np.uint64), np.empty((len(codes), 2), np.int64)
     bounds = np.zeros(len(texts) + 1, np.int64)
     split(codes, character_classes(), stops, hashes, spans, bounds)
     numbering = Numbering()
     forms, firsts = numbering.add(hashes[: bounds[-1]])
     return Batch(Tokens(forms, bounds), numbering.hashes.copy(), codes, spans[firsts])
-
-
-def _code_points(texts: Sequence[str]) -> np.ndarray:
-    margin = "\n" * 3
-    return np.frombuffer("\n".join([margin, *texts, margin]).encode("utf-32-le", "replace"), np.uint32)

@@ -1,25 +1,37 @@
 """Scripts written without spaces (Chinese, Japanese, Thai, Lao, Khmer, Burmese), split by ICU's dictionaries."""
 
-import re
-import unicodedata
-
 import numpy as np
 
-_BLOCKS = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U000323af"  # noqa: E501
-UNSPACED = f"[{_BLOCKS}]"
-_RUN = re.compile(UNSPACED + "+")
+_BLOCKS = (
+    (0x0E00, 0x0EFF),  # Thai and Lao
+    (0x1000, 0x109F),  # Burmese
+    (0x1780, 0x17FF),  # Khmer
+    (0x3005, 0x3007),
+    (0x3041, 0x30FF),  # kana
+    (0x3400, 0x9FFF),  # Han
+    (0xF900, 0xFAFF),
+    (0xFF66, 0xFF9F),
+    (0x20000, 0x323AF),
+)
+_EDGES = (np.array(_BLOCKS) + np.array([0, 1])).ravel()
+UNSPACED = "[" + "".join(f"{chr(first)}-{chr(last)}" for first, last in _BLOCKS) + "]"
 
 
-def holds_unspaced(codes: np.ndarray) -> bool:
-    high = codes[codes >= ord(_BLOCKS[0])]
-    return _RUN.search(high.tobytes().decode("utf-32-le")) is not None
-
-
-def insert_spaces(text: str) -> str:
-    return text if text.isascii() else _RUN.sub(_spaced, text)
-
-
-def _spaced(run: re.Match[str]) -> str:
+def missing_spaces(codes: np.ndarray) -> np.ndarray:
+    """The positions in `codes` before which a space would set off the words of such scripts."""
+    high = np.flatnonzero(codes >= _BLOCKS[0][0])
+    inside = high[np.searchsorted(_EDGES, codes[high], "right") % 2 == 1]
+    if not len(inside):
+        return inside
     from icu4py.breakers import WordBreaker
 
-    return f" {' '.join(WordBreaker(unicodedata.normalize('NFC', run[0]), 'und'))} "
+    text = codes[inside].tobytes().decode("utf-32-le")
+    firsts = np.flatnonzero(np.diff(inside, prepend=-2) > 1)
+    spaces = []
+    for first, last, position in zip(
+        firsts.tolist(), [*firsts[1:].tolist(), len(text)], inside[firsts].tolist(), strict=True
+    ):
+        spaces.append(position)
+        for word in WordBreaker(text[first:last], "und"):
+            spaces.append(spaces[-1] + len(word))
+    return np.array(spaces)
