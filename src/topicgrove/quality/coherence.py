@@ -7,6 +7,7 @@ import numpy as np
 from topicgrove.errors import InputError
 from topicgrove.quality.cooccurrence import LOWEST_LOG, Together, together, together_by_tfidf
 from topicgrove.quality.lists import NO_TERM, TermLists, mean_where, padded
+from topicgrove.quality.vectors import unit_vectors
 from topicgrove.shards.workers import Workers
 
 MEASURES = ("npmi", "pmi", "u_mass", "c_v", "tfidf")
@@ -23,15 +24,18 @@ def coherence(top_terms: TermLists, counts: Any, measure: str = "npmi", *, threa
     if measure != "tfidf":
         return coherences(top_terms, counts, threads=threads)[measure]
     top = padded(top_terms)
-    sums = together_by_tfidf(top[:, :, None], top[:, None, :], counts, Workers.of(threads))
-    return mean_where(sums.log_conditional(), ranked_pairs(top), LOWEST_LOG)
+    shares = together_by_tfidf(top[:, :, None], top[:, None, :], counts, Workers.of(threads))
+    return mean_where(shares.log_conditional(), _ranked_pairs(top != NO_TERM), LOWEST_LOG)
 
 
 def coherences(top_terms: TermLists, counts: Any, *, threads: int | None = None) -> dict[str, np.ndarray]:
     """NPMI, PMI (Newman 2010), U_mass (Mimno 2011) and C_v (Röder 2015), all from one pass over `counts`."""
     # A training trace repeats most of its lists.
     top, original = np.unique(padded(top_terms), axis=0, return_inverse=True)
-    shares, pairs = together(top[:, :, None], top[:, None, :], counts, Workers.of(threads)), ranked_pairs(top)
+    shares, pairs = (
+        together(top[:, :, None], top[:, None, :], counts, Workers.of(threads)),
+        _ranked_pairs(top != NO_TERM),
+    )
     scores = {
         "npmi": mean_where(shares.npmi(), pairs, -1),
         "pmi": mean_where(shares.pmi(), pairs, LOWEST_LOG),
@@ -41,9 +45,14 @@ def coherences(top_terms: TermLists, counts: Any, *, threads: int | None = None)
     return {measure: values[original] for measure, values in scores.items()}
 
 
-def ranked_pairs(top: np.ndarray) -> np.ndarray:
+def embedding_coherence(top_terms: TermLists, vectors: np.ndarray) -> np.ndarray:
+    """The mean cosine between a list's terms (Nikolenko 2016). Terms without a vector are left out."""
+    units = unit_vectors(padded(top_terms), vectors)
+    return mean_where(np.einsum("lid,ljd->lij", units, units), _ranked_pairs(np.count_nonzero(units, axis=2) > 0), 0)
+
+
+def _ranked_pairs(real: np.ndarray) -> np.ndarray:
     """(lists, n, n): whether both places hold a term and the first ranks higher."""
-    real = top != NO_TERM
     return np.triu(real[:, :, None] & real[:, None, :], 1)
 
 

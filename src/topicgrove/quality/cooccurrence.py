@@ -73,7 +73,7 @@ def together(first: np.ndarray, second: np.ndarray, reference: Any, workers: Wor
 
 
 def together_by_tfidf(first: np.ndarray, second: np.ndarray, counts: Any, workers: Workers) -> Together:
-    """As `together`, but sums in which a term counts (½ + ½·count / the document's largest count) · ln(D / D(term))."""
+    """As `together`, but a term counts (½ + ½·count / the document's largest count) · ln(D / D(term))."""
     counts = counts_of(counts)
     idf = np.log(counts.n_rows / np.maximum(counts.document_frequency, 1))
 
@@ -82,8 +82,7 @@ def together_by_tfidf(first: np.ndarray, second: np.ndarray, counts: Any, worker
         largest = np.repeat(np.maximum.reduceat(shard.data, shard.indptr[:-1][lengths > 0]), lengths[lengths > 0])
         return ((0.5 + 0.5 * shard.data / largest) * idf[shard.indices]).astype(np.float32)
 
-    means = _in_documents(_Pairs.of(first, second), counts, tfidf, workers)
-    return Together(*(shares * counts.n_rows for shares in (means.first, means.second, means.both)))
+    return _in_documents(_Pairs.of(first, second), counts, tfidf, workers)
 
 
 def counts_of(counts: Any) -> ShardedMatrix:

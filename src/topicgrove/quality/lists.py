@@ -72,6 +72,12 @@ def columns_of(word_lists: Iterable[Iterable[str]], vocabulary: Sequence[str]) -
     return padded([[column(word) for word in words] for words in word_lists])
 
 
+def incidence(top: np.ndarray) -> sparse.csr_array:
+    """(lists, terms): 1 where a padded list holds the term."""
+    rows, places = np.nonzero(top != NO_TERM)
+    return sparse.csr_array((np.ones(len(rows)), (rows, top[rows, places])), shape=(len(top), top.max(initial=0) + 1))
+
+
 def mean_where(scores: np.ndarray, counted: np.ndarray, otherwise: float) -> np.ndarray:
     """For each row, the mean of the scores that are `counted`, or `otherwise` if none is."""
     axes = tuple(range(1, scores.ndim))
