@@ -45,9 +45,9 @@ def docstrings() -> Iterator[dict[str, str]]:
     for library, modules in PACKAGES.items():
         for name in (library, *(f"{library}.{module}" for module in modules.split())):
             module = import_module(name)
-            for member in sorted(module.__all__):
-                value = vars(module).get(member)
-                text = _prose(inspect.getdoc(value) or "") if callable(value) else ""
+            for member, value in sorted(vars(module).items()):
+                own = member in module.__all__ if hasattr(module, "__all__") else inspect.getmodule(value) is module
+                text = _prose(inspect.getdoc(value) or "") if own and callable(value) and member[0] != "_" else ""
                 if len(text.split()) >= FEWEST_WORDS and text not in seen:
                     seen.add(text)
                     yield {"id": f"{name}.{member}", "text": text, **dict(zip(COLUMNS, (library, name), strict=True))}

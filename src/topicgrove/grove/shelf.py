@@ -16,6 +16,8 @@ from topicgrove.shards.folder import Folder
 from topicgrove.sources.document import Document
 
 _BATCH = 256
+# A frame without columns would lose its number of rows. Sources strip the names of their columns, so none has this one.
+_ROW = " row"
 _DOCUMENTS = {
     "source": pl.String,
     "id": pl.String,
@@ -62,11 +64,8 @@ def _content(document: Document, text: bytes) -> bytes:
 def _metadata(documents: list[Document]) -> pl.DataFrame:
     names = dict.fromkeys(name for document in documents for name in document.metadata)
     columns = {name: [document.metadata.get(name) for document in documents] for name in names}
-    # A frame without columns would lose its number of rows; no source has a column without a name.
-    return pl.DataFrame(
-        [pl.Series(name, values, strict=False) for name, values in columns.items()]
-        + [pl.Series("", [None] * len(documents), pl.Boolean)]
-    )
+    rows = pl.Series(_ROW, range(len(documents)), pl.Int16)
+    return pl.DataFrame([rows, *(pl.Series(name, values, strict=False) for name, values in columns.items())])
 
 
 class Shelf:
@@ -81,8 +80,8 @@ class Shelf:
 
     @cached_property
     def metadata(self) -> pl.DataFrame:
-        """The sources' other columns; it has no rows if there are none."""
-        return self._folder.table("metadata.parquet").drop("")
+        """The sources' other columns."""
+        return self._folder.table("metadata.parquet").drop(_ROW)
 
     @cached_property
     def passages(self) -> pl.DataFrame:
