@@ -108,7 +108,8 @@ def test_one_and_two_processes_give_the_same_stream(write, pdf, zipped):
 
 def test_an_upload_is_read_from_memory_whatever_its_name(write):
     path = write("secret.csv", "id,text\n1,on disk\n")
-    assert [(d.source, d.text) for d in read_bytes(str(path), TABLE)][0] == ("secret.csv", "rockets fly")
+    first, _ = read_bytes(str(path), TABLE)
+    assert (first.source, first.text) == ("secret.csv", "rockets fly")
 
 
 @pytest.mark.parametrize("name", ["a.txt", "a.csv", "a.jsonl"])

@@ -88,3 +88,16 @@ def test_bytes_in_the_wrong_encoding_name_their_line(documents):
 def test_a_title_that_could_name_a_column_is_still_a_title(documents, title):
     found = documents("a.csv", f"{title}\nTeam,Main reason for leaving\nops,too many long meetings\nsales,pay\n")
     assert [document.text for document in found] == ["too many long meetings", "pay"]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "let us work from home\nfewer long meetings\n",
+        ",0\n0,let us work from home\n1,fewer long meetings\n",
+        'StartDate,ResponseId,Q1\nStart Date,Response ID,What now?\n"{""ImportId"":""a""}",x,y\n'
+        "2024,R1,let us work from home\n2024,R2,fewer long meetings\n",
+    ],
+)
+def test_headers_of_no_line_or_several_take_no_answer_and_add_none(documents, saved):
+    assert [document.text for document in documents("a.csv", saved)] == ["let us work from home", "fewer long meetings"]

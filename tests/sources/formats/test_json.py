@@ -58,3 +58,12 @@ def test_a_broken_line_is_named(documents, name):
 def test_values_nested_past_the_limit_are_refused(documents, depth):
     with pytest.raises(InputError, match="nested over 200"):
         documents("a.jsonl", LINES + '{"text": "a", "x": ' + "[" * depth + "]" * depth + "}")
+
+
+def test_a_single_record_is_not_mistaken_for_its_list_of_authors(documents):
+    saved = json.dumps({"content": "the ships sail at dawn", "authors": [{"name": "A B"}, {"name": "C D"}]})
+    assert [document.text for document in documents("a.json", saved)] == ["the ships sail at dawn"]
+
+
+def test_a_very_long_number_is_an_exact_id(documents):
+    assert documents("a.jsonl", '{"id": 123456789012345678901234, "text": "a"}')[0].id == "123456789012345678901234"

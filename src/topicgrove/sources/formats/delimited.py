@@ -65,8 +65,8 @@ def read_csv(file: File, options: ReadOptions) -> Table:
     header = Header(header.line, header.cells, header.names[:room])
     if room == 1:  # a list of texts, in which a comma is only a comma
         dialect = _Dialect(_NO_SEPARATOR, dialect.quoted)
-    if header.line > 1:
-        log.info("%s: the header is line %d; --header-row names another.", file.place, header.line)
+    if header.line > 1 and options.header_row is None:
+        log.info("%s: the header ends on line %d; --header-row names another.", file.place, header.line)
     short = sum(len(cells) < width for _, cells in body(top, header))
     ragged = short >= max(3, len(top) // 10)  # some programs leave out the empty cells at the end of a row
 

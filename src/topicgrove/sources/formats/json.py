@@ -43,9 +43,13 @@ def _by_line(file: File, options: ReadOptions) -> Table:
     def rows() -> Iterator[Row]:
         for number, line in _lines(file, options, limits.DOCUMENT_SIZE):
             try:
-                yield number, as_record(orjson.loads(line), file.place, "line", number)
+                record = as_record(orjson.loads(line), file.place, "line", number)
             except orjson.JSONDecodeError:
-                yield number, as_record(_parse(line, file, number), file.place, "line", number, foreign=True)
+                record = None
+            # orjson rounds an integer of over 64 bits, which may be an id.
+            if record is None or any(type(cell) is float and abs(cell) >= 2**63 for cell in record.values()):
+                record = as_record(_parse(line, file, number), file.place, "line", number, foreign=True)
+            yield number, record
 
     return Table(file.place, rows, "line")
 

@@ -10,7 +10,7 @@ from topicgrove.errors import InputError
 from topicgrove.sources import limits
 from topicgrove.sources.files import well_formed
 from topicgrove.sources.options import ReadOptions
-from topicgrove.sources.tables.names import known_names
+from topicgrove.sources.tables.names import LIKELY_TEXT, TEXT, fold, known_names
 from topicgrove.sources.tables.table import Row, Table
 from topicgrove.sources.tables.values import is_tokens
 
@@ -45,6 +45,8 @@ def records_in(value: Any, place: str, options: ReadOptions) -> list[Any]:
         return [dict(zip(value, row, strict=True)) for row in zip(*cells, strict=True)]
     lists = {key: cell for key, cell in _leaves(value, "", place) if _is_collection(cell) and key != "schema.fields"}
     own_text = max((len(cell) for cell in cells if isinstance(cell, str)), default=0) if has_names else 0
+    if any(isinstance(cell, str) and fold(str(key)) in TEXT | LIKELY_TEXT for key, cell in value.items()):
+        own_text *= 5  # one document with its list of authors, unless the list dwarfs its text
     sizes = {key: len(str(cell[:50])) * max(1, len(cell) // 50) for key, cell in lists.items()}
     large = [key for key, size in sizes.items() if size > own_text and 10 * size > max(sizes.values())]
     if len(large) > 1:

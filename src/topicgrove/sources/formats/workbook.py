@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -63,14 +64,15 @@ def _lines(sheet: CalamineSheet) -> Iterator[Line]:
 
 def _chosen(workbook: CalamineWorkbook, place: str, options: ReadOptions) -> CalamineSheet:
     """The sheet that the user named, or else the one with the texts, as opposed to notes and code lists."""
+    load = partial(workbook.get_sheet_by_name, load_merged_cells=False)
     all_names = workbook.sheet_names
     if options.sheet is not None:
         wanted = str(options.sheet)
         for name in sorted(all_names, key=lambda name: name != wanted):
             if fold(name) == fold(wanted):
-                return workbook.get_sheet_by_name(name)
+                return load(name)
         if wanted.isdecimal() and 1 <= int(wanted) <= len(all_names):
-            return workbook.get_sheet_by_index(int(wanted) - 1)
+            return load(all_names[int(wanted) - 1])
         raise InputError(f"{place}: has no sheet {wanted!r} (found: {', '.join(all_names)}). Correct --sheet.")
     names = [
         sheet.name
@@ -78,15 +80,15 @@ def _chosen(workbook: CalamineWorkbook, place: str, options: ReadOptions) -> Cal
         if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
     ]
     if len(names) < 2:
-        return workbook.get_sheet_by_name((names or all_names)[0])
-    weights = {name: _weight(workbook.get_sheet_by_name(name), options) for name in names}
+        return load((names or all_names)[0])
+    weights = {name: _weight(load(name), options) for name in names}
     best = max(names, key=weights.__getitem__)
     rivals = [name for name in names if DOMINANCE * weights[name] > weights[best]]
     if len(rivals) > 1:
         raise InputError(f"{place}: several sheets hold text ({', '.join(rivals)}). Choose one with --sheet.")
     if others := [name for name in names if name != best and weights[name]]:
         log.warning("%s: read the sheet %s and not %s; --sheet chooses another.", place, best, ", ".join(others))
-    return workbook.get_sheet_by_name(best)
+    return load(best)
 
 
 def _weight(sheet: CalamineSheet, options: ReadOptions) -> float:

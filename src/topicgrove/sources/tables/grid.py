@@ -21,7 +21,7 @@ _TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|итого|всего):
 
 @dataclass(frozen=True)
 class Header:
-    line: int  # 0 if the table has none
+    line: int  # its last line; 0 if the table has none
     cells: list[Any]  # without the empty ones at the end
     names: list[str]  # for every column that is in use
 
@@ -40,6 +40,11 @@ def find_header(lines: list[Line], options: ReadOptions) -> Header:
         number, cells = next((line for line in filled if line[0] == options.header_row), (options.header_row, []))
     else:
         number, cells = _likeliest(filled, options) if filled else (0, [])
+    for at, below in filled:
+        if number and at > number:
+            if not _continues(cells, below):
+                break
+            number = at
     width = max([extent(cells), *(extent(below) for at, below in filled if at > number)])
     named = cells[: extent(cells)]
     return Header(number, named, distinct_names([*map(as_text, named), *[""] * (width - len(named))]))
@@ -77,6 +82,8 @@ def _filled_lines(lines: Iterable[Line], header: Header) -> Iterator[Line]:
 def as_row(line: Line, header: Header) -> Row:
     number, cells = line
     row = dict(zip(header.names, cells, strict=False))
+    if len(cells) == len(header.names):
+        return number, row
     for position in range(min(len(cells), len(header.names)), max(extent(cells), len(header.names))):
         if position < len(header.names):
             row[header.names[position]] = None
@@ -90,10 +97,12 @@ def _likeliest(lines: list[Line], options: ReadOptions) -> Line:
     extents = Counter(extent(cells) for _, cells in lines[len(lines) // 2 :])
     width = max(extents, key=lambda size: (extents[size], size))
     top = lines[:_TITLE_LINES]
+    usual = _filled(lines[-1][1][:width])
+    # Most of a header's cells are filled, though the first, above the rows' labels, often is not.
     wide = [
         index
         for index, (_, cells) in enumerate(top)
-        if extent(cells) >= width and 2 * _filled(cells) > _filled(lines[-1][1][:width]) and not _is_comment(cells)
+        if extent(cells) >= width and 2 * (1 + _filled(cells[1:])) > usual and not _is_comment(cells)
     ]
     first = wide[0] if wide else 0
     scores = [known_names(cells, options) for _, cells in top]
@@ -108,6 +117,13 @@ def _likeliest(lines: list[Line], options: ReadOptions) -> Line:
         above = [index for index in range(best) if _filled(top[index][1]) > 1 and not _is_data(top[index][1])]
         return top[above[-1]] if above else (0, [])
     return top[best]
+
+
+def _continues(header: list[Any], cells: list[Any]) -> bool:
+    """Whether a line is a further header: survey tools put the questions, and then codes, under the columns' names."""
+    names = [fold(as_text(name)) for name in header]
+    repeated = sum(bool(name) and name == fold(as_text(cell)[:200]) for name, cell in zip(names, cells, strict=False))
+    return repeated >= 2 or as_text(cells[0]).startswith('{"ImportId"')
 
 
 def _heads(cells: list[Any], wider: list[Line]) -> bool:
@@ -130,7 +146,9 @@ def _is_data(cells: list[Any], loosely: bool = False) -> bool:
     texts = [as_text(cell).strip() for cell in cells]
     if any("?" in text and len(text) < 300 for text in texts):
         return False
-    if loosely and any(len(text.split()) > 3 for text in texts):
+    if texts[:2] == ["", "0"]:  # what pandas writes above unnamed columns
+        return False
+    if (loosely or len(texts) == 1) and any(len(text.split()) > 3 for text in texts):
         return True
     numbers = [
         text for text in texts if re.fullmatch(r"-?\d[\d.,/-]*", text) and not re.fullmatch(r"(19|20)\d\d", text)

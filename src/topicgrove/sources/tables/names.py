@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 
 from topicgrove.sources.options import ReadOptions
@@ -40,11 +41,11 @@ def known_names(cells: Iterable[object], options: ReadOptions) -> int:
 def distinct_names(cells: Iterable[str]) -> list[str]:
     """Names for all columns: `column 3` for one that has none, `notes 2` for a second `notes`."""
     names: dict[str, None] = {}
+    uses: Counter[str] = Counter()
     for position, cell in enumerate(cells, 1):
         name = stem = " ".join(cell.split()) or f"column {position}"
-        number = 1
         while name in names:
-            number += 1
-            name = f"{stem} {number}"
+            uses[stem] += 1
+            name = f"{stem} {uses[stem] + 1}"
         names[name] = None
     return list(names)

@@ -22,10 +22,10 @@ def parse_number(text: str, mark: str) -> int | float | None:
     found = _SPELLINGS[mark].fullmatch(text)
     if not found:
         return None
-    whole = re.sub(r"[., ]", "", found["whole"])
+    whole = found["whole"].replace(".", "").replace(",", "").replace(" ", "")
     if len(whole.lstrip("-")) > 15:
         return None
     if not (found["fraction"] or found["exponent"]):
         return int(whole)
-    exact = Decimal(f"{whole}.{found['fraction'] or 0}{found['exponent'] or ''}")
-    return float(exact) if Decimal(repr(float(exact))) == exact else None
+    plain = f"{whole}.{found['fraction'] or 0}{found['exponent'] or ''}"
+    return float(plain) if len(plain) <= 16 or Decimal(repr(float(plain))) == Decimal(plain) else None

@@ -12,6 +12,7 @@ from topicgrove.sources.document import Scalar
 from topicgrove.sources.tables.numbers import DECIMAL_MARKS, parse_number
 
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "#div/0!", "#value!", "#ref!", "#num!"}
+_SHORT, _REMEMBERED = 30, 500
 _TRUTH = {"true": True, "false": False}
 
 
@@ -65,8 +66,14 @@ class ColumnType:
         self._plain = True  # no comma so far
         self._decimals: set[int] = set()
         self._padded = False
+        self._known: dict[str, Scalar] = {}  # most columns repeat a few values, which need be parsed only once
 
     def see(self, value: Any) -> None:
+        if isinstance(value, str) and len(value) < _SHORT:
+            if value in self._known:
+                return
+            if len(self._known) < _REMEMBERED:
+                self._known[value] = None
         readings = {mark: self._parsed(value, mark) for mark, seen in self._seen.items() if str not in seen}
         for mark, reading in readings.items():
             if reading is not None:
@@ -92,8 +99,15 @@ class ColumnType:
     def convert(self, value: Any) -> Scalar:
         if self._mark is None:
             return as_text(value).strip() or None
+        is_known = isinstance(value, str) and value in self._known
+        if is_known and self._known[value] is not None:
+            return self._known[value]
         scalar = self._parsed(value, self._mark)
-        return float(scalar) if float in self._seen[self._mark] and type(scalar) is int else scalar
+        if float in self._seen[self._mark] and type(scalar) is int:
+            scalar = float(scalar)
+        if is_known:
+            self._known[value] = scalar
+        return scalar
 
     def _parsed(self, value: Any, mark: str) -> Scalar:
         if value is None or isinstance(value, bool):
