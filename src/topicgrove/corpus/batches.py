@@ -1,13 +1,10 @@
 """From a stream of documents to batches of tokens. Counting and recounting both start here."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
 
-import numpy as np
-import polars as pl
-
+from topicgrove.corpus.given import Given
 from topicgrove.shards.workers import Workers
 from topicgrove.sources.document import Document
 from topicgrove.text.non_answers import is_non_answer
@@ -15,30 +12,9 @@ from topicgrove.text.settings import TextSettings
 from topicgrove.text.tagging import tag
 from topicgrove.text.tokens import Batch, tokenise
 
-_CHARACTERS = 2**21  # in a batch: enough to hide the cost of a call, and some tens of megabytes at work
+_CHARACTERS = 2**20  # in a batch: enough to hide the cost of a call, and some tens of megabytes at work
 _TAGGED_CHARACTERS = 2**17
 _ENTRY_COST = 32  # what a document, or a term that comes counted, weighs in characters
-
-
-@dataclass(frozen=True)
-class Given:
-    """Terms that came ready-made, as tags or as counts: each one's row and count, and its place among `names`."""
-
-    rows: np.ndarray
-    places: np.ndarray
-    counts: np.ndarray
-    names: list[str]
-
-    @classmethod
-    def of(cls, counts: list[Mapping[str, float]]) -> "Given":
-        names = list(chain.from_iterable(counts))
-        places = {name: place for place, name in enumerate(dict.fromkeys(names))}
-        return cls(
-            np.repeat(np.arange(len(counts), dtype=np.int32), [*map(len, counts)]),
-            np.fromiter(map(places.__getitem__, names), np.int32, len(names)),
-            np.fromiter(chain.from_iterable(row.values() for row in counts), np.float32, len(names)),
-            list(places),
-        )
 
 
 @dataclass(frozen=True)
@@ -58,12 +34,6 @@ def batches(
     if settings.spacy:
         texts = workers.map_processes(partial(_tagged, settings.spacy, settings.parts_of_speech), texts)
     return workers.map(lambda part: (tokenise(part.texts), part.tags, part.terms), texts)
-
-
-def tag_keys(names: list[str]) -> pl.Series:
-    """Tags that differ only in case, spacing or Unicode form are one tag."""
-    tidy = pl.Series("key", names, pl.String).str.normalize("NFKC").str.replace_all(r"\s+", " ")
-    return tidy.str.strip_chars().str.to_lowercase()
 
 
 def _groups(documents: Iterable[Document], limit: int) -> Iterator[list[Document]]:

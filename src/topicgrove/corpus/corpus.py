@@ -11,7 +11,8 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from topicgrove.corpus.batches import Given, batches, tag_keys
+from topicgrove.corpus.batches import batches
+from topicgrove.corpus.given import Given, tag_keys
 from topicgrove.corpus.learning import Learnt
 from topicgrove.corpus.lexicon import Lexicon
 from topicgrove.corpus.rows import Entries, RowCounter

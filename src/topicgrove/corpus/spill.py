@@ -7,7 +7,7 @@ from typing import IO
 import numpy as np
 import polars as pl
 
-from topicgrove.corpus.batches import Given
+from topicgrove.corpus.given import Given
 from topicgrove.corpus.rows import Entries
 from topicgrove.text.forms import Numbering
 from topicgrove.text.tokens import MARKS, Batch, Tokens

@@ -48,10 +48,6 @@ class UserLists:
     def kept_forms(self) -> list[int]:
         return self._single_forms(keep=True)
 
-    @property
-    def has_phrases(self) -> bool:
-        return any(len(entry.forms) > 1 for entry in self.entries)
-
     def mark_words(self, terms: pl.DataFrame, form_terms: np.ndarray) -> pl.DataFrame:
         kept, dropped = (form_terms[:, self._single_forms(keep)].ravel() for keep in (True, False))
         return _marked(terms, kept, dropped)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
@@ -41,6 +41,10 @@ class Vocabulary:
 
     def __init__(self, table: Table) -> None:
         self._table = table
+
+    @classmethod
+    def of(cls, frame: pl.DataFrame) -> Self:
+        return cls(Table.of(frame))
 
     def __len__(self) -> int:
         return len(self._table["modality"])

@@ -10,6 +10,7 @@ from typing import Self
 
 import numpy as np
 
+from topicgrove.text.ranges import ranges
 from topicgrove.text.splitting import HYPHEN
 from topicgrove.text.tokens import Tokens
 
@@ -33,17 +34,12 @@ class Boilerplate:
 
     @classmethod
     def find(cls, sample: Tokens, form_hashes: np.ndarray) -> Self:
-        ends = sample.abridge(np.arange(sample.n_rows), _TOKENS_READ)
-        positions, hashes = _shingles(ends, form_hashes)
-        spans = np.repeat(np.arange(len(ends.bounds) - 1, dtype=np.int32), np.diff(ends.bounds))[positions]
-        first = spans[: len(hashes)]
-        keys = (hashes | (first // 2).astype(np.uint16))[(first == spans[_SHINGLE - 1 :]) & (first % 2 == 1)]
-        keys.sort()
-        once_a_row = np.concatenate([keys[:1], keys[1:][keys[1:] != keys[:-1]]]) >> _ROW_BITS
+        once_a_row = np.concatenate([_once_a_row(part.ends(_TOKENS_READ), form_hashes) for part in sample.parts()])
+        once_a_row.sort()
         needed = int(np.clip(sample.n_rows // 4, 3, _REPEATS))
         later = once_a_row[needed - 1 :]
         repeated, extra = np.unique(later[later == once_a_row[: len(later)]], return_counts=True)
-        return cls(repeated << _ROW_BITS | (extra + needed - 1 >= _PERVASIVE * sample.n_rows))
+        return cls(repeated | (extra + needed - 1 >= _PERVASIVE * sample.n_rows))
 
     def locate(self, tokens: Tokens, form_hashes: np.ndarray, find_content: Callable[[], np.ndarray]) -> np.ndarray:
         """The positions of the tokens to leave out. `find_content` tells, for each token, whether it has a subject.
@@ -87,7 +83,7 @@ class Boilerplate:
 def _shingles(tokens: Tokens, form_hashes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The positions of the words, and the hash of the shingle that starts at each."""
     positions = np.flatnonzero(tokens.forms > HYPHEN)
-    hashes = form_hashes[tokens.forms[positions]]
+    hashes = form_hashes.take(tokens.forms.take(positions))
     for doubling, factor in enumerate(_FACTORS):
         step = 1 << doubling
         longer = hashes[:-step] * factor
@@ -95,6 +91,16 @@ def _shingles(tokens: Tokens, form_hashes: np.ndarray) -> tuple[np.ndarray, np.n
         hashes = longer
     hashes &= ~np.uint64(0) << _ROW_BITS
     return positions, hashes
+
+
+def _once_a_row(tokens: Tokens, form_hashes: np.ndarray) -> np.ndarray:
+    """The shingles of the texts, each once for every row that holds it."""
+    positions, hashes = _shingles(tokens, form_hashes)
+    spans = np.repeat(np.arange(len(tokens.bounds) - 1, dtype=np.int32), np.diff(tokens.bounds))[positions]
+    first = spans[: len(hashes)]
+    keys = (hashes | (first >> 1).astype(np.uint16))[(first == spans[_SHINGLE - 1 :]) & (first & 1 == 1)]
+    keys.sort()
+    return np.concatenate([keys[:1], keys[1:][keys[1:] != keys[:-1]]]) >> _ROW_BITS << _ROW_BITS
 
 
 def _in_long_runs(hits: np.ndarray) -> np.ndarray:
@@ -105,4 +111,4 @@ def _in_long_runs(hits: np.ndarray) -> np.ndarray:
 def _covered(hits: np.ndarray) -> np.ndarray:
     """The words that the shingles starting at `hits` cover, each once."""
     lengths = np.minimum(np.diff(hits, append=hits[-1:] + _SHINGLE), _SHINGLE)
-    return np.repeat(hits - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
+    return ranges(hits, lengths)

@@ -10,7 +10,8 @@ import numpy as np
 import polars as pl
 
 from topicgrove.text.language import Language
-from topicgrove.text.phrases import CONTENT, GAP, PhraseTrie, adjacent_pairs
+from topicgrove.text.phrases import CONTENT, GAP, SKIP, PhraseTrie, adjacent_pairs
+from topicgrove.text.ranges import ranges
 from topicgrove.text.splitting import BREAK
 from topicgrove.text.tokens import Tokens
 from topicgrove.text.unspaced import UNSPACED
@@ -73,7 +74,9 @@ def _parts_of(units: np.ndarray, parts: np.ndarray, n_terms: int) -> np.ndarray:
 def _strong_pairs(
     terms: np.ndarray, pairs: np.ndarray, rows: np.ndarray, weakest: float, fewest_documents: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    uses = np.bincount(terms + 2)[2:]
+    uses = np.zeros(terms.max(initial=0) + 3, np.int64)
+    np.add.at(uses, terms, 1)
+    uses = uses[:SKIP]  # GAP and SKIP were counted from the end
     total = max(uses.sum(), 1)
     used = np.flatnonzero(uses)
     rank = np.cumsum(uses > 0) - 1
@@ -124,7 +127,7 @@ def _commonest_spellings(
 
 def _written(sample: Sample, spans: np.ndarray) -> pl.Series:
     lengths = spans[:, 1] - spans[:, 0] + 1
-    positions = np.repeat(spans[:, 0] - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
+    positions = ranges(spans[:, 0], lengths)
     tokens = pl.DataFrame(
         {
             "span": np.repeat(np.arange(len(spans)), lengths),

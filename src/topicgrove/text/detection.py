@@ -27,7 +27,7 @@ _MOST_LANGUAGES = 63  # votes are bits
 def find_languages(sample: Tokens, form_word: np.ndarray, words: pl.Series) -> tuple[list[str], np.ndarray]:
     """The collection's languages, the main one first, and for each word the bits of those that it votes for."""
     codes = list(known_languages())
-    doc_word = _doc_word(sample.abridge(np.arange(sample.n_rows), _TOKENS_READ), form_word, len(words))
+    doc_word = _doc_word(sample.ends(_TOKENS_READ), form_word, len(words))
     totals = doc_word.sum(axis=0)
     totals[form_word[: HYPHEN + 1]] = 0
     word_language = _function_word_matrix(words, codes)

@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from topicgrove.jit import kernel
+from topicgrove.text.ranges import ranges
 from topicgrove.text.splitting import BREAK, HYPHEN
 
 
@@ -58,7 +59,6 @@ def _insert(
 def spell(codes: np.ndarray, spans: np.ndarray) -> pl.Series:
     """The strings `codes[start:stop]`."""
     lengths = spans[:, 1] - spans[:, 0] + 1
-    ends = np.cumsum(lengths)
-    joined = codes[np.repeat(spans[:, 0] - (ends - lengths), lengths) + np.arange(lengths.sum())]
-    joined[ends - 1] = ord("\n")
+    joined = codes[ranges(spans[:, 0], lengths)]
+    joined[np.cumsum(lengths) - 1] = ord("\n")
     return pl.Series(joined.tobytes().decode("utf-32-le").split("\n")[:-1], dtype=pl.String)

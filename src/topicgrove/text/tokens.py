@@ -1,18 +1,21 @@
 """Documents as arrays of form numbers, which is how every later step sees them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
 import polars as pl
 
 from topicgrove.text.forms import Numbering, spell
+from topicgrove.text.ranges import ranges
 from topicgrove.text.splitting import HYPHEN, character_classes, split
 from topicgrove.text.unspaced import missing_spaces
 
 MARKS = ("", "-")  # how BREAK and HYPHEN are spelled
+_PART_TOKENS = 2**18
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,10 @@ class Tokens:
         lengths = np.concatenate([[0], *(np.diff(part.bounds) for part in parts)])
         return cls(np.concatenate([part.forms for part in parts]), np.cumsum(lengths))
 
+    def ends(self, longest: int) -> "Tokens":
+        """Every row, abridged."""
+        return Tokens.join([part.abridge(np.arange(part.n_rows), longest) for part in self.parts()])
+
     @property
     def n_rows(self) -> int:
         return len(self.bounds) // 2
@@ -35,7 +42,14 @@ class Tokens:
     def row_bounds(self) -> np.ndarray:
         return self.bounds[::2].copy()
 
-    def abridge(self, rows: np.ndarray, longest: int) -> "Tokens":
+    def parts(self) -> Iterator["Tokens"]:
+        """Runs of whole rows, short enough to be worked on in the processor's cache. There is always one."""
+        cuts = np.unique(np.searchsorted(self.row_bounds[:-1], np.arange(_PART_TOKENS, len(self.forms), _PART_TOKENS)))
+        for first, last in pairwise([0, *cuts[cuts < self.n_rows], self.n_rows]):
+            bounds = self.bounds[2 * first : 2 * last + 1]
+            yield Tokens(self.forms[bounds[0] : bounds[-1]], bounds - bounds[0])
+
+    def abridge(self, rows: np.ndarray, longest: int = 2**31) -> "Tokens":
         """The given rows, with the middle cut out of every title and text that has over `longest` tokens."""
         spans = (2 * rows[:, None] + [0, 1]).ravel()
         starts, stops = self.bounds[spans], self.bounds[spans + 1]
@@ -43,9 +57,7 @@ class Tokens:
         tails = lengths // 3
         firsts = np.column_stack([starts, stops - tails]).ravel()
         sizes = np.column_stack([lengths - tails, tails]).ravel()
-        positions = np.repeat(firsts - (np.cumsum(sizes) - sizes), sizes)
-        positions += np.arange(len(positions))
-        return Tokens(self.forms[positions], np.concatenate([[0], np.cumsum(lengths)]))
+        return Tokens(self.forms[ranges(firsts, sizes)], np.concatenate([[0], np.cumsum(lengths)]))
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import cache
 
+import numpy as np
 import polars as pl
 
 from topicgrove.text.language import known_languages
@@ -34,12 +35,23 @@ def words_of(forms: pl.Series) -> pl.DataFrame:
     surface = forms.clone().scatter(unusual, tidy.str.replace(_CLITIC, ""))
     text = pl.col("surface").str.replace_all(".", "", literal=True)  # U.S.A. is USA
     return pl.DataFrame({"written": written, "surface": surface}).with_columns(
-        word=pl.when(text.is_in(acronyms())).then(text).otherwise(fold(text))
+        word=pl.when(text.is_in(_acronyms())).then(text).otherwise(fold(text))
     )
 
 
+def number_words(spellings: pl.Series) -> tuple[pl.DataFrame, pl.Series]:
+    """`words_of` with each word's `number`; and the words in that order, which is ascending."""
+    forms = words_of(spellings)
+    order = forms["word"].arg_sort()
+    ordered = forms["word"].gather(order)
+    new = ordered.ne_missing(ordered.shift())
+    numbers = np.empty(len(forms), np.int32)
+    numbers[order.to_numpy()] = np.cumsum(new.to_numpy()) - 1
+    return forms.with_columns(number=numbers), ordered.filter(new)
+
+
 @cache
-def acronyms() -> list[str]:
+def _acronyms() -> list[str]:
     """The only words that keep their capitals, since without them they are function words."""
     return [acronym for language in known_languages().values() for acronym in language.acronyms]
 
