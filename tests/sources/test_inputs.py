@@ -50,7 +50,7 @@ def test_a_lone_text_is_told_to_come_in_a_list():
 
 def test_paths_come_as_lists_iterators_or_patterns(tmp_path):
     assert texts(["notes.txt", "docs"]) == ["from the file", "from the folder"]
-    assert texts(tmp_path.glob("*.txt")) == texts("*.txt") == ["from the file"]
+    assert texts(tmp_path.glob("*.txt")) == texts("*.txt") == texts([tmp_path / "*.txt"]) == ["from the file"]
 
 
 def test_missing_values_keep_their_places():

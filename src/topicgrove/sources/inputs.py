@@ -71,10 +71,8 @@ def existing(given: str | os.PathLike[str]) -> Path:
 def _sorted_out(given: Any) -> Iterator[Path | Table | None]:
     if isinstance(given, str) and given == "-":
         yield None
-    elif isinstance(given, str) and re.search(r"[*?]", given) and (matches := _matching(given)):
-        yield from matches
     elif isinstance(given, str | os.PathLike):
-        yield existing(given)
+        yield from _matching(os.fspath(given)) or [existing(given)]
     elif isinstance(given, IOBase) and kind_by_name(str(getattr(given, "name", ""))) not in (None, "txt"):
         yield existing(getattr(given, "name", ""))  # its lines are not texts
     elif is_frame(given):
@@ -97,7 +95,7 @@ def _matching(pattern: str) -> list[Path]:
     """The files that a pattern names, since the shells of Windows leave patterns as they are."""
     from glob import glob
 
-    if not _PATH_SHAPE.fullmatch(pattern) or os.path.exists(pattern):  # noqa: PTH110
+    if "*" not in pattern or not _looks_like_path(pattern) or os.path.exists(pattern):  # noqa: PTH110
         return []
     return [Path(path) for path in sorted(glob(pattern, recursive=True))]  # noqa: PTH207
 

@@ -30,7 +30,7 @@ from topicgrove.sources.tables.table import Table
 
 # A batch for another process: enough work to hide the cost of sending it, little enough to share out evenly.
 _BATCH_FILES = 8
-_BATCH_BYTES = 2_000_000
+_BATCH_BYTES = 200_000
 
 
 class _Found(NamedTuple):
