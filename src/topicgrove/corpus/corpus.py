@@ -90,6 +90,11 @@ class Corpus:
         return sparse.vstack(blocks or [sparse.csr_array((0, self.counts.n_columns), dtype=np.float32)], format="csr")
 
     def _recount(self, batch: Batch, tags: Given, terms: Given, code: str | None) -> sparse.csr_array:
+        counter, row_languages = self.counter_for(batch, code)
+        return counter.count(batch.tokens, row_languages, self._entries(tags, TAG), self._entries(terms, WORD)).counts
+
+    def counter_for(self, batch: Batch, code: str | None = None) -> tuple[RowCounter, np.ndarray]:
+        """What counts `batch` by this corpus's rules, and each of its rows' language as a place in `language_codes`."""
         tokens, words, codes = batch.tokens, words_of(batch.spellings()), self.language_codes
         if code or len(codes) == 1:
             row_languages = np.full(tokens.n_rows, codes.index(code or codes[0]), np.uint8)
@@ -102,8 +107,7 @@ class Corpus:
         for place in np.flatnonzero(in_use.any(axis=1)):
             form_terms[place, in_use[place]] = self._lexicon.terms(words.filter(in_use[place]), codes[place])
         form_terms[:, HYPHEN] = SKIP
-        counter = RowCounter(self.vocabulary, self._boilerplate, batch.hashes, form_terms)
-        return counter.count(tokens, row_languages, self._entries(tags, TAG), self._entries(terms, WORD)).counts
+        return RowCounter(self.vocabulary, self._boilerplate, batch.hashes, form_terms), row_languages
 
     def _entries(self, given: Given, modality: str) -> Entries:
         if not given.names:

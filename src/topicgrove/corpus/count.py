@@ -39,8 +39,8 @@ def count(documents: Iterable[Document], folder: Path, settings: TextSettings, w
             learnt = learn(spill, settings, code, workers)
         left_out = np.zeros((2, len(learnt.counter.vocabulary)), np.int64)
         ShardedMatrix.write(folder, _blocks(spill, learnt, left_out, workers))
-    terms = np.flatnonzero(left_out.any(axis=0))
-    left_out_frame = pl.DataFrame({"id": terms, "function_word": left_out[0, terms], "boilerplate": left_out[1, terms]})
+    ids = np.flatnonzero(left_out.any(axis=0))
+    left_out_frame = pl.DataFrame({"id": ids, "function_word": left_out[0, ids], "boilerplate": left_out[1, ids]})
     write_rules(folder, settings, learnt, left_out_frame)
     return Corpus.open(folder)
 

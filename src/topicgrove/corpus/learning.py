@@ -20,7 +20,7 @@ from topicgrove.text.boilerplate import Boilerplate
 from topicgrove.text.collocations import Sample, find_phrases
 from topicgrove.text.detection import find_languages, vote
 from topicgrove.text.language import language_of
-from topicgrove.text.lemmas import dictionary
+from topicgrove.text.lemmas import release_if_large
 from topicgrove.text.phrases import GAP, SKIP
 from topicgrove.text.settings import TextSettings
 from topicgrove.text.splitting import BREAK, HYPHEN
@@ -106,7 +106,7 @@ def _learn_words(spill: Spill, sample: Tokens, lists: UserLists, code: str | Non
     frames: list[pl.DataFrame] = []
     for place, code in enumerate(codes):
         used, terms = group_words(forms, uses[place], language_of(code), forms["word"].gather(lists.kept_forms))
-        dictionary.cache_clear()  # some take hundreds of megabytes
+        release_if_large(code)
         word_terms[place, used["number"].to_numpy()] = used["term"].to_numpy() + sum(map(len, frames))
         is_base[place, used["number"].to_numpy()] = used["is_base"].to_numpy()
         frames.append(term_rows(terms, language=code))
@@ -132,11 +132,11 @@ def _learn_phrases(sample: Tokens, words: _Words, counter: RowCounter, place: in
     if len(words.codes) > 1:
         sample = sample.abridge(np.flatnonzero(vote(sample, words.form_votes, len(words.codes)) == place))
     terms = np.concatenate([*workers.map(partial(_terms_in, counter, place), sample.parts())])
-    # A phrase should outlive pruning, or its words are lost with it; the text beyond the sample will add to its documents.
+    # A phrase should outlive pruning, or its words are lost with it. Text beyond the sample adds to its documents.
     fewest = fewest_documents(sample.n_rows, words.tokens[place] // _TOKENS_AN_ENTRY)
-    fewest = math.ceil(fewest * math.sqrt(min(1, len(terms) / max(words.tokens[place], 1))))
+    fewest = max(min(fewest, 2), round(fewest * math.sqrt(min(1, len(terms) / max(words.tokens[place], 1)))))
     known = Sample(sample, terms, vocabulary.roles, words.written, words.is_base[place], language_of(code))
-    found = find_phrases(known, fewest)
+    found = find_phrases(known, fewest, workers.map)
     return term_rows(found.with_columns(key=vocabulary.phrase_keys(found["parts"])), language=code)
 
 

@@ -17,7 +17,7 @@ from topicgrove.text.phrases import GAP
 from topicgrove.text.words import fold_all, function_words, places_in
 
 
-def _term_column(code: str) -> str:
+def term_column(code: str) -> str:
     return f"term_{code}"
 
 
@@ -25,7 +25,7 @@ def lexicon_rows(
     words: pl.Series, votes: np.ndarray, terms: dict[str, np.ndarray], given: list[str], given_ids: np.ndarray
 ) -> pl.DataFrame:
     """The table, from each language's `terms`. The `given` terms join the first, so that a typed query reaches them."""
-    columns = [pl.Series(_term_column(code), ids).replace(GAP, None) for code, ids in terms.items()]
+    columns = [pl.Series(term_column(code), ids).replace(GAP, None) for code, ids in terms.items()]
     rows = pl.DataFrame({"word": words, "votes": votes}).with_columns(columns)
     if not given:
         return rows
@@ -35,7 +35,7 @@ def lexicon_rows(
 
 @dataclass(frozen=True)
 class Lexicon:
-    table: Table  # `word` ascending, `votes`, and a `_term_column` for each language, null where the word is not used
+    table: Table  # `word` ascending, `votes`, and a `term_column` for each language, null where the word is not used
     vocabulary: Vocabulary
 
     def votes(self, words: pl.Series) -> np.ndarray:
@@ -44,7 +44,7 @@ class Lexicon:
 
     def terms(self, words: pl.DataFrame, code: str) -> np.ndarray:
         """The term of each `word` with its `surface`, or GAP."""
-        terms = self._values(_term_column(code), words["word"])
+        terms = self._values(term_column(code), words["word"])
         function = words["word"].is_in(function_words().filter(code=code)["word"].implode())
         if len(new := (terms.is_null() & ~function).arg_true()):
             terms = terms.scatter(new, self._terms_of_new(words[new], code))
@@ -54,7 +54,7 @@ class Lexicon:
         language = language_of(code)
         words = lemmatise(words.with_columns(as_written=False), language)
         by_lemma = self.vocabulary.find(words["key"], code)
-        return by_lemma.fill_null(by_ending(words, language, lambda bases: self._values(_term_column(code), bases)))
+        return by_lemma.fill_null(by_ending(words, language, lambda bases: self._values(term_column(code), bases)))
 
     def _values(self, column: str, words: pl.Series) -> pl.Series:
         return self.table[column].gather(places_in(self.table["word"], words))

@@ -67,7 +67,8 @@ def prune(corpus: Corpus, pruning: Pruning) -> Pruned:
         verdicts[ids] = _judge(corpus, rows, ids, pruning, are_words=bool(code))
     verdicts[terms["protected"].to_numpy() & (documents > 0)] = _Verdict.KEPT
     is_word = (terms["modality"] == WORD).to_numpy()
-    _rescue(corpus, verdicts, is_word, pruning)
+    if pruning.max_terms is None:
+        _rescue(corpus, verdicts, is_word, pruning)
     pruned = Pruned(np.flatnonzero(verdicts == _Verdict.KEPT), corpus, verdicts)
     if not len(pruned.kept):
         raise InputError(_why_nothing_is_left(pruned.dropped()))
@@ -104,8 +105,6 @@ def _rescue(corpus: Corpus, verdicts: np.ndarray, is_word: np.ndarray, pruning: 
     frequent = (verdicts == _Verdict.FILLER) | ((verdicts == _Verdict.UBIQUITOUS) & (pruning.max_share is None))
     needed = frequent & is_word & (np.bincount(terms, minlength=len(verdicts)) >= _SOLE_SUPPORT * documents)
     rare = (verdicts == _Verdict.RARE) & (pruning.min_documents is None) | (verdicts == _Verdict.BEYOND_MAX_TERMS)
-    if pruning.max_terms is not None:
-        return
     order = np.lexsort((terms, -documents[terms], rows))
     order = order[(rare & is_word)[terms[order]]]
     verdicts[terms[order[np.diff(rows[order], prepend=-1) != 0]]] = _Verdict.KEPT

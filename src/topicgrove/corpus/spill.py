@@ -71,7 +71,7 @@ class Spill:
         order = order[np.cumsum(np.minimum(lengths[order], _FEWEST_TOKENS_A_ROW)) <= _SAMPLE_TOKENS]
         ascending = np.sort(lengths[order])
         sizes = np.cumsum(ascending) + ascending * np.arange(len(order))[::-1]  # if cut at each of these lengths
-        whole = np.count_nonzero(sizes <= _SAMPLE_TOKENS)
+        whole = int(np.count_nonzero(sizes <= _SAMPLE_TOKENS))
         longest = int(_SAMPLE_TOKENS - ascending[:whole].sum()) // max(len(order) - whole, 1)
         chosen = np.zeros(len(lengths), bool)
         chosen[order] = True

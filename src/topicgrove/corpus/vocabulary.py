@@ -15,25 +15,23 @@ from topicgrove.text.terms import Noise
 
 WORD, TAG = "word", "tag"
 
-SCHEMA = pl.Schema(
-    {
-        "key": pl.String,  # the folded lemma; unique within a modality and a language
-        "display": pl.String,  # as people write it
-        "modality": pl.Enum([WORD, TAG]),
-        "language": pl.String,  # empty for tags
-        "noise": pl.Enum([noise.value for noise in Noise]),  # null for a term that may name a subject
-        "protected": pl.Boolean,  # on the user's list to keep
-        "parts": pl.List(pl.Int32),  # a phrase's terms; otherwise null
-        "strength": pl.Float32,  # of two phrases that share a word in a text, the stronger gets it
-    }
-)
+SCHEMA: dict[str, Any] = {
+    "key": pl.String,  # the folded lemma; unique within a modality and a language
+    "display": pl.String,  # as people write it
+    "modality": pl.Enum([WORD, TAG]),
+    "language": pl.String,  # empty for tags
+    "noise": pl.Enum([noise.value for noise in Noise]),  # null for a term that may name a subject
+    "protected": pl.Boolean,  # on the user's list to keep
+    "parts": pl.List(pl.Int32),  # a phrase's terms; otherwise null
+    "strength": pl.Float32,  # of two phrases that share a word in a text, the stronger gets it
+}
 
 
 def term_rows(frame: pl.DataFrame, **constants: Any) -> pl.DataFrame:
     """`frame` with the vocabulary's columns, filled from `constants` or else as for a plain word."""
     defaults = {"modality": WORD, "protected": False} | constants
     missing = [pl.lit(defaults.get(name), kind).alias(name) for name, kind in SCHEMA.items() if name not in frame]
-    return frame.with_columns(missing).select(SCHEMA.names()).cast(SCHEMA)
+    return frame.with_columns(missing).select(*SCHEMA).cast(pl.Schema(SCHEMA))
 
 
 class Vocabulary:

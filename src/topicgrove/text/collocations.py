@@ -4,7 +4,10 @@ Strength is normalised pointwise mutual information (Bouma 2009): log(p_ab / (p_
 pairs the phrases of the first with their neighbours, which gives phrases of three and four words.
 """
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -16,8 +19,12 @@ from topicgrove.text.splitting import BREAK
 from topicgrove.text.tokens import Tokens
 from topicgrove.text.unspaced import UNSPACED
 
+Map = Callable[..., Iterable[np.ndarray]]  # like `map`, perhaps on threads
+
 _WEAKEST = (0.4, 0.55)  # in each round; set by reading the phrases on either side, in news, posts and encyclopedias
 _ORDER = 4  # a phrase is this many times as common as its reverse
+# In prose nearly all strong pairs are so ordered. Where fewer are, as in lists of keywords, order must be significant.
+_ORDERED_SHARE, _SIGMAS = 0.8, 4
 _CONTEXTS = 3  # different surroundings at the least, or it is one sentence that is being quoted
 _OPENING_WEIGHT, _BASE_WEIGHT = 0.2, 10  # of a spelling that opens a sentence, and of each lemma in one
 _LONGEST_FORM = 10  # tokens
@@ -36,14 +43,15 @@ class Sample:
     language: Language
 
 
-def find_phrases(sample: Sample, fewest_documents: int) -> pl.DataFrame:
+def find_phrases(sample: Sample, fewest_documents: int, run: Map) -> pl.DataFrame:
     """Each phrase's `parts`, `strength` and `display`, the most widespread first."""
     n_terms = len(sample.roles)
     rows = np.repeat(np.arange(sample.tokens.n_rows, dtype=np.uint16), np.diff(sample.tokens.row_bounds))
     parts, strengths = np.zeros((0, 4), np.int32), np.zeros(0)
     terms, roles = sample.terms, sample.roles
+    cuts = np.cumsum([0, *(len(part.forms) for part in sample.tokens.parts())]).tolist()
     for round_, weakest in enumerate(_WEAKEST):
-        pairs = adjacent_pairs(terms, roles)
+        pairs = _by_parts(partial(adjacent_pairs, roles=roles), terms, cuts, run)
         if round_:
             pairs = pairs[(terms[pairs[:, 0]] >= n_terms) | (terms[pairs[:, 1]] >= n_terms)]
         left, right, strength = _strong_pairs(terms, pairs, rows, weakest, fewest_documents)
@@ -52,7 +60,8 @@ def find_phrases(sample: Sample, fewest_documents: int) -> pl.DataFrame:
         parts, firsts = np.unique(np.vstack([parts, longer]), axis=0, return_index=True)
         strengths = np.concatenate([strengths, strength])[firsts]
         terms, roles = sample.terms.copy(), np.concatenate([sample.roles, np.full(len(parts), CONTENT, np.uint8)])
-        spans = PhraseTrie.of(parts, n_terms + np.arange(len(parts)), strengths, n_terms).merge(terms, roles)
+        trie = PhraseTrie.of(parts, n_terms + np.arange(len(parts)), strengths, n_terms)
+        spans = _by_parts(partial(trie.merge, roles=roles), terms, cuts, run)
     found = _commonest_spellings(sample, terms[spans[:, 0]] - n_terms, spans, rows, fewest_documents)
     if sample.language.loose_ends:
         found = found.filter(~pl.col("display").str.contains(sample.language.loose_ends))
@@ -62,6 +71,11 @@ def find_phrases(sample: Sample, fewest_documents: int) -> pl.DataFrame:
         .cast({"parts": pl.List(pl.Int32)})
         .with_columns(pl.col("parts").list.filter(pl.element() >= 0))
     )
+
+
+def _by_parts(locate: Callable[[np.ndarray], np.ndarray], terms: np.ndarray, cuts: list[int], run: Map) -> np.ndarray:
+    """The positions that `locate` finds in `terms`, which it is given in parts."""
+    return np.concatenate([*run(lambda span: locate(terms[span[0] : span[1]]) + span[0], pairwise(cuts))])
 
 
 def _parts_of(units: np.ndarray, parts: np.ndarray, n_terms: int) -> np.ndarray:
@@ -88,7 +102,10 @@ def _strong_pairs(
     strength = np.log(count * total / (uses[used[a]] * uses[used[b]])) / np.log(total / count)
     reverse = np.minimum(np.searchsorted(distinct, b << _TERM_BITS | a), len(distinct) - 1)
     reversed_count = np.where(distinct[reverse] == b << _TERM_BITS | a, together[reverse], 0)
-    strong = (strength >= weakest) & (count >= _ORDER * reversed_count)
+    strong, ordered = strength >= weakest, count >= _ORDER * reversed_count
+    if np.count_nonzero(strong & ordered) < _ORDERED_SHARE * np.count_nonzero(strong):
+        ordered &= count - reversed_count >= _SIGMAS * np.sqrt(count + reversed_count)
+    strong &= ordered
     theirs = pl.Series(keys).is_in(pl.Series(candidates[strong]).implode()).to_numpy()
     keys, pairs = keys[theirs], pairs[theirs]
     contexts = np.zeros(len(pairs), np.int32)

@@ -11,6 +11,7 @@ from topicgrove.text.words import fold
 
 _LONGEST_ACRONYM = 5
 _SHORTEST_STEM = 3
+_LARGE_DICTIONARY = 300_000
 
 
 @cache
@@ -22,6 +23,12 @@ def dictionary(code: str) -> Mapping[str, str]:
         return DefaultDictionaryFactory(cache_max_size=0).get_dictionary(code)
     except ValueError:
         return {}
+
+
+def release_if_large(code: str) -> None:
+    """The largest dictionaries take hundreds of megabytes; the others are worth keeping for queries."""
+    if len(dictionary(code)) > _LARGE_DICTIONARY:
+        dictionary.cache_clear()
 
 
 def look_up(words: pl.DataFrame, language: Language) -> pl.Series:

@@ -100,7 +100,7 @@ def _longest(
         if labels[low] != terms[i]:
             break
         if phrases[low] >= 0:
-            edge, last = low, i
+            edge, last = int(low), i
         node = len(first) - 1 - len(labels) + low
     return edge, last
 

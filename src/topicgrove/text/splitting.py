@@ -17,7 +17,7 @@ from topicgrove.jit import kernel
 BREAK = 0  # punctuation or layout, which no phrase crosses
 HYPHEN = 1
 
-LEMMA_MARK = "\ue000"  # joins a word to the lemma that a tagger gave it
+LEMMA_MARK = "\ufdd0"  # joins a word to the lemma that a tagger gave it; Unicode reserves it for such inner uses
 _LONGEST_WORD = 64
 
 _OTHER, _SPACE, _MARK, _DIGIT, _LOWER, _UPPER = range(6)  # a letter without case counts as lower

@@ -1,6 +1,7 @@
 """Group one language's words into terms, choose how each is shown, and mark those that name no subject."""
 
 from enum import StrEnum
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -40,8 +41,7 @@ def group_words(
     words = lemmatise(usual_spellings(forms, uses), language)
     words = _mark_function_words(words, language, own)
     words = _settle_acronyms(words, language, share_shouted(forms, uses, own), keep)
-    bases = words.select(pl.when(~pl.col("function")).then("key")).to_series()
-    joined = by_ending(words, language, lambda wanted: bases.gather(places_in(words["word"], wanted)))
+    joined = _keys_by_ending(words, language)
     word, key = pl.col("word"), pl.col("key")
     untagged = word.str.strip_suffix(LEMMA_MARK)
     words = words.with_columns(key=pl.when("function").then(key).otherwise(pl.coalesce(joined, key)))
@@ -50,6 +50,15 @@ def group_words(
     )
     words = words.with_columns(is_base=word.str.replace(_TAG, "") == key)
     return _terms(words.sort("uses", descending=True, maintain_order=True), language)
+
+
+def _keys_by_ending(words: pl.DataFrame, language: Language) -> pl.Series:
+    """The key of each unknown word's base, or null. Where names are not declined, a name's base is a name too."""
+    places = by_ending(words, language, partial(places_in, words["word"]))
+    capital = pl.col("surface").str.contains(r"^\p{Lu}")
+    is_name = capital & pl.col("as_written") & (not language.declined)
+    fits = ~pl.col("function").gather(places) & (~is_name | capital.gather(places))
+    return words.select(pl.when(fits).then(pl.col("key").gather(places))).to_series()
 
 
 def _mark_function_words(words: pl.DataFrame, language: Language, own: pl.Series) -> pl.DataFrame:

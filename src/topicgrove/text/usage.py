@@ -4,10 +4,10 @@ import numpy as np
 import polars as pl
 
 from topicgrove.jit import kernel
-from topicgrove.text.splitting import BREAK
+from topicgrove.text.splitting import BREAK, LEMMA_MARK
 
 _OPENING_WEIGHT = 0.01  # of a use that opens a sentence, beside one inside it
-_LOWER_CASE_WEIGHT = 2.0  # headings and shouting add capitals to common words; little takes them from names
+_LOWER_CASE_WEIGHT = 1.2  # headings and shouting add capitals to common words; little takes them from names
 _SURE_USES = 3
 _MOSTLY_CAPITALS = 0.6  # of the words inside sentences: titles in Title Case, or texts in capitals
 
@@ -29,7 +29,7 @@ def usual_spellings(forms: pl.DataFrame, uses: np.ndarray) -> pl.DataFrame:
     """
     opening, inside = uses.T
     numbers = forms["number"].to_numpy()
-    in_lower_case = (~forms["surface"].str.contains(r"^[^\x{e000}]*\p{Lu}")).to_numpy()
+    in_lower_case = (~forms["surface"].str.contains(rf"^[^{LEMMA_MARK}]*\p{{Lu}}")).to_numpy()
     weights = (inside + _OPENING_WEIGHT * opening) * np.where(in_lower_case, _LOWER_CASE_WEIGHT, 1)
     heaviest = np.zeros(numbers.max() + 1)
     np.maximum.at(heaviest, numbers, weights)

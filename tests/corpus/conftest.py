@@ -1,0 +1,1 @@
+from tests.corpus.samples import counted  # noqa: F401
