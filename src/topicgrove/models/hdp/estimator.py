@@ -8,9 +8,9 @@ from scipy import sparse
 from topicgrove.errors import InputError
 from topicgrove.models.artm.placing import expect
 from topicgrove.models.base import Job, TopicModel
+from topicgrove.models.checks import at_least, one_of
 from topicgrove.models.hdp.chain import Chain
 from topicgrove.models.hdp.expectation import expected_counts
-from topicgrove.models.checks import at_least, one_of
 from topicgrove.models.hdp.sample import token_weights, training_counts
 from topicgrove.models.hdp.start import clustered, warmed
 from topicgrove.models.hdp.tokens import Tokens
@@ -37,7 +37,7 @@ class HDP(TopicModel):
     Parameters
     ----------
     n_components : int
-        The most topics that there can be.
+        The most topics that there can be. There are never more than documents.
     initial_topics : int or None
         How many the chain starts from. None means twice the root of the number of documents, up to 100.
     eta : float or None
@@ -129,12 +129,13 @@ class HDP(TopicModel):
         eta = float(self.eta or np.clip(1000 / n_terms, 0.01, 0.05))
         exact = n_terms <= EXACT_TERMS if self.sampler == "auto" else self.sampler == "exact"
         chain = Chain(tokens, eta, exact, min(max(2**18 // len(tokens), 1), 4), job.seed, job.workers)
-        n_topics = self.initial_topics or min(int(2 * n_documents**0.5), n_documents, 100, self.n_components)
+        n_slots = min(self.n_components, n_documents)
+        n_topics = min(self.initial_topics or min(int(2 * n_documents**0.5), 100), n_slots)
         if self.start == "graph":
             assigned = clustered(ShardedMatrix.of(counts), n_topics, chain)
         else:
             assigned = rng.integers(n_topics, size=len(tokens), dtype=np.uint16)
-        return chain, warmed(assigned, self.n_components, chain, rng)
+        return chain, warmed(assigned, n_slots, chain, rng)
 
     def _summarise(self, chain: Chain, state: State) -> None:
         counts = chain.counts(state)

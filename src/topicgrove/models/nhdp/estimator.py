@@ -13,7 +13,7 @@ from topicgrove.models.hdp.usage import in_use
 from topicgrove.models.nhdp.batches import Batches
 from topicgrove.models.nhdp.local import Topics, local_step
 from topicgrove.models.nhdp.shape import Shape
-from topicgrove.models.nhdp.start import by_graph, by_kmeans, grow
+from topicgrove.models.nhdp.start import by_graph, by_kmeans, first_counts, grow
 from topicgrove.models.nhdp.updates import Updates
 from topicgrove.models.ranking import top_terms
 from topicgrove.models.training import TRACED_TERMS, State
@@ -31,7 +31,8 @@ SMALLEST_ETA = 1e-4
 class NestedHDP(TopicModel):
     """A tree of topics in which a document spans several branches (Paisley, Wang, Blei and Jordan 2015).
 
-    A node's topic holds what its documents share beyond the topics above it. Fitted by stochastic variational inference.
+    A node's topic holds what its documents share beyond the topics above it.
+    It is fitted by stochastic variational inference.
 
     Parameters
     ----------
@@ -138,17 +139,14 @@ class NestedHDP(TopicModel):
             raise InputError(f"No document could reach the last level. Raise subtree_size to {len(self.branching)}.")
 
     def _begin(self, job: Job, batches: Batches) -> tuple[Shape, State]:
-        """Each node begins with an equal part of its cluster's tokens."""
         rows = np.sort(np.random.default_rng(job.seed).permutation(batches.rows)[:START_DOCUMENTS])
         documents, sampling = batches.take(rows), len(batches.rows) / len(rows)
-        tree = grow(documents, self.branching, STARTS[self.start], job.seed, job.workers)
-        path_lengths = tree.node_doc.sum(axis=0)
-        totals = sampling * (tree.node_doc @ (documents.sum(axis=1) / path_lengths))
-        cells = tree.node_term.tocoo()
-        term_node = np.zeros((job.counts.n_columns, len(totals)), np.float32)
-        term_node[cells.col, cells.row] = cells.data * totals[cells.row]
-        usage = sampling * tree.node_doc.sum(axis=1)
-        return tree.shape, {"term_node": term_node, "decay": np.array(1.0), "totals": totals, "usage": usage}
+        shape, node_doc = grow(documents, self.branching, STARTS[self.start], job.seed, job.workers)
+        cells = (sampling * first_counts(shape, node_doc @ documents)).tocoo()
+        term_node = np.zeros((job.counts.n_columns, len(shape)), np.float32)
+        term_node[cells.col, cells.row] = cells.data
+        totals, usage = np.bincount(cells.row, cells.data), sampling * np.diff(node_doc.indptr)
+        return shape, {"term_node": term_node, "decay": np.array(1.0), "totals": totals, "usage": usage}
 
     def shares(self, shard: Shard) -> np.ndarray:
         """The part of a document's tokens that its subtree puts at or under each node; 0 outside the subtree."""

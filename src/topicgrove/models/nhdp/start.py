@@ -14,86 +14,122 @@ from topicgrove.shards.matrix import ShardedMatrix
 from topicgrove.shards.workers import Workers
 
 KMEANS_ROUNDS = 3
+# The graph's clusters are merged from this many times as many: k-means alone often cuts one group and joins two.
+FINER = 5
+# Clusters that cost no more than this to join are copies of one text.
+ALIKE = 1e-3
 # A cluster gets a child for every so many documents. A topic of one document says nothing about any other.
 DOCUMENTS_PER_CHILD = 2
+# A parent takes each term at this quantile of its rates in the children.
+COMMON = 0.5
+# This much of a node's first topic is its whole cluster, so that none of the cluster's terms begins shut out.
+BLUR = 0.05
 
 
 @dataclass(frozen=True)
 class Cluster:
-    centre: sparse.csr_array  # (1, terms): the node's first topic, at any scale
     rows: np.ndarray
-    remainder: sparse.csr_array  # its documents, as its children see them
+    documents: sparse.csr_array  # those rows, as the next split sees them
 
 
 Splitter = Callable[[Cluster, int, np.random.Generator], list[Cluster]]
 
 
-@dataclass(frozen=True)
-class FirstTree:
-    shape: Shape
-    node_term: sparse.csr_array  # each row sums to 1
-    node_doc: sparse.csr_array  # 1 for the documents of a node's cluster
-
-
 def grow(
     documents: sparse.csr_array, branching: Sequence[int], split: Splitter, seed: int, workers: Workers
-) -> FirstTree:
-    """Apply `split` level by level. No document is empty. A cluster that will not split stays a leaf."""
+) -> tuple[Shape, sparse.csr_array]:
+    """Apply `split` level by level: the tree, and (nodes, documents) with 1 for the members of each node's cluster.
+
+    No document is empty. A cluster that will not split stays a leaf.
+    """
 
     def children(most: int, item: tuple[int, Cluster]) -> list[Cluster]:
         node, cluster = item
         wanted = min(most, max(len(cluster.rows) // DOCUMENTS_PER_CHILD, 1))
-        if node >= 0 and wanted < min(most, 2):
-            return []
+        if wanted == 1:
+            return [cluster] if node < 0 or most == 1 else []
         found = split(cluster, wanted, np.random.default_rng([seed, node + 1, 2]))
-        return found if node < 0 or len(found) >= min(most, 2) else []
+        return found if node < 0 or len(found) > 1 else []
 
-    level = [(-1, Cluster(documents[:1], np.arange(documents.shape[0]), documents))]
+    level = [(-1, Cluster(np.arange(documents.shape[0]), documents))]
     parents: list[int] = []
-    centres, members = [], []
+    members = []
     for most in branching:
         families, above, level = workers.map(partial(children, most), level), level, []
         for (parent, _), family in zip(above, families, strict=True):
             for cluster in sorted(family, key=lambda cluster: -len(cluster.rows)):
                 level.append((len(parents), cluster))
                 parents.append(parent)
-                centres.append(cluster.centre)
                 members.append(cluster.rows)
     starts = np.cumsum([0, *map(len, members)])
-    node_doc = sparse.csr_array((np.ones(starts[-1]), np.concatenate(members), starts))
-    return FirstTree(Shape(np.array(parents)), _normalised(sparse.vstack(centres, format="csr")), node_doc)
+    node_doc = sparse.csr_array((np.ones(starts[-1], np.float32), np.concatenate(members), starts))
+    return Shape(np.array(parents)), node_doc
+
+
+def first_counts(shape: Shape, node_term: sparse.csr_array) -> sparse.csr_array:
+    """Share the clusters' counts out along the tree: a node gets what most of its children have, and they the rest.
+
+    The likelihood is as content with a parent's terms repeated in each child, so inference would not move them up.
+    """
+    sizes, rates = node_term.sum(axis=1), _normalised(node_term)
+    floors = [rates[[node]] for node in range(len(shape))]
+    for node in np.unique(shape.parents[shape.parents >= 0])[::-1]:
+        family = sparse.vstack(floors[shape.child_starts[node + 1] : shape.child_starts[node + 2]], format="csr")
+        terms = np.unique(family.indices)
+        common = np.quantile(family[:, terms].toarray(), COMMON, axis=0, method="lower")
+        floors[node] = sparse.csr_array((common, terms, [0, len(terms)]), shape=(1, rates.shape[1]))
+        floors[node].eliminate_zeros()
+    floor = sparse.vstack([*floors, floors[0] * 0], format="csr")
+    own = (floor[:-1] - floor[shape.parents]).maximum(0)
+    return sparse.csr_array(((1 - BLUR) * own + BLUR * rates) * sizes[:, None])
 
 
 def by_graph(cluster: Cluster, k: int, rng: np.random.Generator) -> list[Cluster]:
-    """Clusters of the neighbour graph, each starting from its documents' counts."""
-    documents = cluster.remainder
-    narrow = ShardedMatrix.of(_own_terms(documents))
-    labels = graph_start(narrow, [k], int(rng.integers(2**31)), Workers(1)).leaves
-    centres = sparse.csr_array(membership(labels) @ documents)
-    return [Cluster(centres[[i]], cluster.rows[labels == i], documents[labels == i]) for i in np.unique(labels)]
+    """Small clusters of the neighbour graph, joined by the likeness of their terms."""
+    documents = _own_terms(cluster.documents)
+    fine = graph_start(ShardedMatrix.of(documents), [FINER * k], int(rng.integers(2**31)), Workers(1)).leaves
+    sums = membership(fine) @ _normalised(documents).sqrt()
+    labels = _ward((sums @ sums.T).toarray().astype(np.float64), np.bincount(fine).astype(np.float64), k)[fine]
+    return [Cluster(cluster.rows[labels == i], cluster.documents[labels == i]) for i in np.unique(labels)]
 
 
 def by_kmeans(cluster: Cluster, k: int, rng: np.random.Generator) -> list[Cluster]:
     """The paper's: k-means with L1 distances on term frequencies. Children see what a document has over its centre."""
-    documents = _normalised(cluster.remainder)
-    narrow = _own_terms(documents)
-    labels = rng.permutation(len(cluster.rows)) % k
-    centres = narrow[rng.choice(len(labels), k, replace=False)]
+    documents = _own_terms(_normalised(cluster.documents))
+    centres = documents[rng.choice(len(cluster.rows), k, replace=False)]
     for _ in range(KMEANS_ROUNDS):
         # Between distributions, the L1 distance is 2 - 2·Σ min(x, c), and that needs only the document's own terms.
-        overlaps = [_overlap(narrow, centres[[i]].toarray()[0]) for i in range(centres.shape[0])]
+        overlaps = [_overlap(documents, centres[[i]].toarray()[0]) for i in range(centres.shape[0])]
         labels = np.unique(np.argmax(overlaps, axis=0), return_inverse=True)[1]
-        centres = _normalised(sparse.csr_array(membership(labels) @ narrow))
-    centres, clusters = _normalised(sparse.csr_array(membership(labels) @ documents)), []
+        centres = _normalised(sparse.csr_array(membership(labels) @ documents))
+    clusters = []
     for label in range(centres.shape[0]):
-        centre, excess = centres[[label]], documents[labels == label]
-        left = np.maximum(excess.data - centre.toarray()[0][excess.indices], 0)
+        excess = documents[labels == label]
+        left = np.maximum(excess.data - centres[[label]].toarray()[0][excess.indices], 0)
         # A document that equals its centre has nothing over it, and goes down as it is.
         exhausted = np.add.reduceat(left, excess.indptr[:-1]) < 1e-6
         excess.data = np.where(np.repeat(exhausted, np.diff(excess.indptr)), excess.data, left)
         excess.eliminate_zeros()
-        clusters.append(Cluster(centre, cluster.rows[labels == label], excess))
+        clusters.append(Cluster(cluster.rows[labels == label], excess))
     return clusters
+
+
+def _ward(products: np.ndarray, sizes: np.ndarray, k: int) -> np.ndarray:
+    """Join clusters of these sizes down to k, by Ward's criterion. `products` are those of their summed vectors."""
+    groups = np.arange(len(sizes))
+    while len(alive := np.unique(groups)) > 1:
+        n = sizes[alive]
+        means = products[np.ix_(alive, alive)] / np.outer(n, n)
+        costs = (np.add.outer(means.diagonal(), means.diagonal()) - 2 * means) / np.add.outer(1 / n, 1 / n)
+        np.fill_diagonal(costs, np.inf)
+        if len(alive) <= k and costs.min() > ALIKE:
+            break
+        kept, joined = alive[list(divmod(costs.argmin(), len(alive)))]
+        products[kept] += products[joined]
+        products[:, kept] += products[:, joined]
+        sizes[kept] += sizes[joined]
+        groups[groups == joined] = kept
+    return groups
 
 
 def _overlap(documents: sparse.csr_array, centre: np.ndarray) -> np.ndarray:

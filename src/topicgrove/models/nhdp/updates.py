@@ -42,7 +42,7 @@ class Updates:
         )
 
     def step(self, state: State, batch: list[Shard], step: int) -> float:
-        """λ ← (1-ρ)·λ + ρ·(D/M)·Σ_d n_dw·ν_iw, and u likewise. Returns the mean log-likelihood of the batch's tokens."""
+        """λ ← (1-ρ)·λ + ρ·(D/M)·Σ_d n_dw·ν_iw, and u likewise. Returns the batch's log-likelihood per token."""
         topics = self.topics(state)
         found = list(self.workers.map(lambda shard: local_step(shard, topics, self.most_nodes), batch))
         rho = (2 + step) ** -FORGETTING
