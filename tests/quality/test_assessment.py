@@ -44,7 +44,9 @@ def test_a_flat_model_has_no_edge_measures(planted):
 def test_an_empty_topic_and_terms_outside_the_reference_leave_every_score_finite(planted):
     topic_term = np.vstack([planted.topic_term, np.zeros(90)])
     found = assess(topic_term, planted.counts[::6], [*planted.parents, 0])
-    assert np.isfinite([*found.overall.values(), *found.topics.to_numpy().flat, *found.edges.to_numpy().flat]).all()
+    assert np.isfinite(
+        [*found.overall.values(), *found.topics.select(list(COHERENCES)).to_numpy().flat, *found.edges.to_numpy().flat]
+    ).all()
 
 
 def test_a_transposed_matrix_is_refused(planted):

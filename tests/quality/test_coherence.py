@@ -9,9 +9,8 @@ from scipy import sparse
 
 from topicgrove.errors import InputError
 from topicgrove.quality.coherence import MEASURES, coherence
-from topicgrove.quality.cooccurrence import Windows
 from topicgrove.quality.lists import columns_of
-from topicgrove.quality.sequences import Sequences
+from topicgrove.quality.windows import Sequences, Windows
 
 # Term 0 is in three documents of four, term 1 in two of those, term 2 in the other one, and term 3 in none.
 COUNTS = np.array([[2, 1, 0, 0], [1, 4, 0, 0], [1, 0, 0, 0], [0, 0, 1, 0]])

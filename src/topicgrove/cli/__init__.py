@@ -17,7 +17,10 @@ COMMANDS = {
     "demo": "build a grove from text that is already on this machine, and show it",
     "build": "build a grove from files and folders",
     "show": "show the tree, or one topic with its words and documents",
+    "search": "find documents by words, or by likeness to a file",
     "place": "find the homes of new documents, changing nothing",
+    "score": "measure the topics and edges, and point at the weakest",
+    "trends": "compare topics over time or across the values of a column",
     "export": "write the topics, documents and shares as CSV files",
 }
 

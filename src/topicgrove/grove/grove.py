@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack, cast
 
 import numpy as np
 
@@ -18,9 +18,14 @@ if TYPE_CHECKING:
 
     from topicgrove.corpus.corpus import Corpus
     from topicgrove.grove.placed import Placed
+    from topicgrove.grove.scoring.report import Report
+    from topicgrove.grove.searching.details import Details
+    from topicgrove.grove.searching.narrowing import Filters
+    from topicgrove.grove.searching.searcher import Searcher
     from topicgrove.grove.shelf import Shelf
     from topicgrove.models.base import TopicModel
     from topicgrove.models.training import Step
+    from topicgrove.search.results import Results
     from topicgrove.shards.matrix import ShardedMatrix
     from topicgrove.shards.workers import Workers
 
@@ -77,6 +82,34 @@ class Grove:
         """A stored document's text. An id that several sources use needs its source."""
         return self.shelf.text(self.shelf.find(str(id), source))
 
+    def search(self, query: str, *, limit: int = 10, offset: int = 0, **filters: "Unpack[Filters]") -> "Results":
+        """The documents that hold these words. The filters are `topic`, `source`, `language` and `where`."""
+        return self.searcher.search(query, limit, offset, filters)
+
+    def search_like(self, example: Any, *, limit: int = 10, offset: int = 0, **filters: "Unpack[Filters]") -> "Results":
+        """The documents most like a text, a file given as a `pathlib.Path`, or several of them taken together."""
+        return self.searcher.like(example, limit, offset, filters)
+
+    def related(self, id: str, source: str | None = None, limit: int = 10, offset: int = 0, **more: Any) -> "Results":
+        """The documents most like a stored one, from any source. The other filters are those of `search`."""
+        return self.searcher.related(self.shelf.find(str(id), source), limit, offset, cast("Filters", more))
+
+    def browse(self, topic: str, limit: int = 10, offset: int = 0, **more: Any) -> "Results":
+        """The documents that live in a topic, the most telling first. The other filters are those of `search`."""
+        return self.searcher.browse(topic, limit, offset, cast("Filters", more))
+
+    def document(self, id: str, source: str | None = None) -> "Details":
+        """A stored document's text, metadata, shares and suggested tags."""
+        from topicgrove.grove.searching.details import details
+
+        return details(self.searcher, self.shelf.find(str(id), source))
+
+    def colouring(self, id: str, source: str | None = None, level: int = 1) -> list[list[Any]]:
+        """`[start, stop, topic id]` for each word of a stored text that clearly comes from one topic of the level."""
+        from topicgrove.grove.searching.details import colouring
+
+        return colouring(self.searcher, self.shelf.find(str(id), source), level)
+
     def place(self, sources: Any, **reading: Any) -> "pl.DataFrame":
         """The homes of new documents, given as to `build`: `id`, `source`, `path` and `home`. Changes nothing."""
         return self.placing(sources, **reading).homes()
@@ -90,6 +123,12 @@ class Grove:
         from topicgrove.corpus.pruning import prune
 
         return prune(self.corpus, self.settings.pruning).dropped()
+
+    def score(self, **options: Any) -> "Report":
+        """Measure the topics and edges. The options are the flags of `topicgrove score`."""
+        from topicgrove.grove.scoring.score import score
+
+        return score(self, **options)
 
     def save(self, path: str | PathLike[str], *, overwrite: bool = False) -> None:
         """Write the grove to a folder. A grove that is already there is replaced only with `overwrite`."""
@@ -163,6 +202,13 @@ class Grove:
         spans = self.shelf.passages
         keys = self.placed.keys[spans["document"]].hstack(spans.select("page", "start", "stop"))
         return replace(self.placed, keys=keys, placement=Placement.open(self._part("placements"), "passages"))
+
+    @cached_property
+    def searcher(self) -> "Searcher":
+        from topicgrove.grove.searching.searcher import Searcher
+        from topicgrove.search.index import Index
+
+        return Searcher(self, Index(self._snapshot.part("index")))
 
     def placing(self, sources: Any, **reading: Any) -> "Placed":
         """The shares and homes of new documents."""

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from topicgrove.errors import InputError
 from topicgrove.quality.coherence import coherence, coherences, embedding_coherence
-from topicgrove.quality.cooccurrence import Windows, counts_of
+from topicgrove.quality.cooccurrence import counts_of
 from topicgrove.quality.edges import EDGE_MEASURES, edge_scores, embed_sim
 from topicgrove.quality.fit import check_columns
 from topicgrove.quality.links import ranking_quality
@@ -23,6 +23,7 @@ from topicgrove.quality.structure import (
     sibling_diversity,
 )
 from topicgrove.quality.vectors import learn_vectors
+from topicgrove.quality.windows import Windows
 from topicgrove.tree.branches import Branches
 
 COHERENCES = {
@@ -38,7 +39,7 @@ RANKED = (10, 50, 200)  # the k of ranking quality
 
 @dataclass(frozen=True)
 class Assessment:
-    topics: pl.DataFrame  # topic, parent, level and the COHERENCES
+    topics: pl.DataFrame  # topic, parent, level, the COHERENCES, and the topic above with the best EmbedSim
     edges: pl.DataFrame  # every link: parent, child, level (the child's), main, strength and the edge measures
     levels: pl.DataFrame  # the means of each level; those of edges are over main ones, under the child's level
     ranking: pl.DataFrame  # level, k, and how well strength ranks all pairs from adjacent levels by EmbedSim
@@ -84,6 +85,9 @@ def assess(
     pairs = _pairs(ends, branches, links).with_columns(
         embed_sim=embed_sim(top, ends, vectors), diversity=pair_diversity(top, ends)
     )
+    nearest = pairs.sort("embed_sim", descending=True, maintain_order=True).unique("child", keep="first")
+    nearest = nearest.select(topic="child", nearest_parent="parent", nearest_embed_sim="embed_sim")
+    topics = topics.join(nearest, "topic", "left", maintain_order="left")
     edges = pairs.filter(pl.col("main") | (pl.col("strength") > 0)).drop("embed_sim")
     ends = edges.select("parent", "child").to_numpy()
     edges = edges.with_columns(

@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 
 from topicgrove.errors import InputError
-from topicgrove.quality.cooccurrence import LOWEST_LOG, Together, together, together_by_tfidf
+from topicgrove.quality.cooccurrence import together, together_by_tfidf
 from topicgrove.quality.lists import NO_TERM, TermLists, mean_where, padded
+from topicgrove.quality.pairs import LOWEST_LOG, Together
 from topicgrove.quality.vectors import unit_vectors
 from topicgrove.shards.workers import Workers
 

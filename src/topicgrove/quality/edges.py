@@ -10,8 +10,9 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from topicgrove.errors import InputError
-from topicgrove.quality.cooccurrence import EPSILON, LOWEST_LOG, together
+from topicgrove.quality.cooccurrence import together
 from topicgrove.quality.lists import NO_TERM, USUAL_LENGTH, TermLists, distributions, mean_where, padded, top_terms
+from topicgrove.quality.pairs import EPSILON, LOWEST_LOG
 from topicgrove.quality.vectors import unit_vectors
 from topicgrove.shards.workers import Workers
 

@@ -35,7 +35,8 @@ def top_terms(topic_term: Any, n: int = USUAL_LENGTH) -> np.ndarray:
 
 
 def _heaviest(weights: np.ndarray, n: int) -> np.ndarray:
-    least = np.sort(weights)[-n:][0]
+    # Each of n parts has a term as heavy as the lightest of their heaviest, so no lighter one can be among the top n.
+    least = np.maximum.reduceat(weights, np.arange(n) * len(weights) // n).min()
     columns = np.flatnonzero((weights >= least) & (weights > 0))
     return columns[np.argsort(-weights[columns], kind="stable")[:n]]
 

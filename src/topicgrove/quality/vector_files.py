@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from io import BufferedReader
 from itertools import chain
 from os import PathLike
-from pathlib import Path
 
 import numpy as np
 
 from topicgrove.errors import InputError
 from topicgrove.sources.files import File
+from topicgrove.sources.inputs import existing
 
 _HEADER = re.compile(rb"\s*(\d+) (\d+)\s*")
 _NUMBERS_IN_TEXT = re.compile(rb"\s*\S+([ \t]+-?\d[\d.eE+-]*){2}")
@@ -24,13 +24,12 @@ def read_vectors(path: str | PathLike[str], terms: Sequence[str]) -> np.ndarray:
     A term is looked up as written, then whatever its case. A phrase is looked up with `_` between its words, and is
     otherwise the mean of its words.
     """
-    if not Path(path).is_file():
-        raise InputError(f"{path}: there is no such file. {_FORMATS}")
+    path = existing(path)
     spellings = {spelling for term in terms for spelling in (term.replace(" ", "_"), *term.split())}
     folded = {spelling.casefold() for spelling in spellings}
     exact: dict[str, np.ndarray] = {}
     loose: dict[str, np.ndarray] = {}
-    with File(str(path), Path(path).name, Path(path)).open() as file:
+    with File(str(path), path.name, path).open() as file:
         try:
             for word, vector in _entries(file, folded):
                 exact.setdefault(word, vector)

@@ -1,0 +1,46 @@
+"""What can be learnt only by fitting a grove's model again: how much of the tree is owed to the seed."""
+
+from dataclasses import dataclass
+from itertools import count, islice
+
+import numpy as np
+
+from topicgrove.grove.model_counts import capped
+from topicgrove.grove.placing import Placer
+from topicgrove.grove.scoring.matrices import Matrices
+from topicgrove.models.base import TopicModel
+from topicgrove.models.registry import configured
+from topicgrove.quality.agreement import home_agreement, matched_overlap
+from topicgrove.quality.lists import top_terms
+from topicgrove.shards.matrix import ShardedMatrix
+
+
+@dataclass(frozen=True)
+class Stability:
+    seeds: list[int]
+    ami: list[list[float]]  # for each seed and level, the adjusted mutual information with the grove's homes
+    recurrence: list[float]  # for each topic, the mean F1 of its documents with those of a refit's nearest topic
+    word_overlap: list[float]  # for each topic, the mean share of its top words that its partner in a refit has
+
+
+def refit(matrices: Matrices, counts: ShardedMatrix, seed: int | None = None) -> TopicModel:
+    """The grove's model, trained anew on these rows of its counts."""
+    model = configured(matrices.grove.model, random_state=seed, n_jobs=matrices.grove.workers.count)
+    return model.fit(capped(counts), terms=matrices.terms.shown, modalities=matrices.terms.modalities)
+
+
+def stability(matrices: Matrices, n_refits: int) -> Stability:
+    grove = matrices.grove
+    seeds = list(islice((seed for seed in count() if seed != grove.model.random_state), n_refits))
+    ami, recurrence, overlap = [], [], []
+    for seed in seeds:
+        model = refit(matrices, grove.model_counts, seed)
+        placer = Placer(model, grove.workers)
+        homes = np.concatenate([placer.branches.homes(block) for block in placer.blocks(grove.model_counts)])
+        agreed = home_agreement(grove.placed_passages.placement.homes, matrices.parents, homes, model.parents_)
+        ami.append(agreed[0])
+        recurrence.append(agreed[1])
+        overlap.append(
+            matched_overlap(matrices.top, top_terms(model.components_[:, matrices.word_columns], matrices.n_top))
+        )
+    return Stability(seeds, ami, np.mean(recurrence, axis=0).tolist(), np.mean(overlap, axis=0).tolist())
