@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from topicgrove.models.hdp.estimator import HDP as HDP
     from topicgrove.models.nhdp.estimator import NestedHDP as NestedHDP
     from topicgrove.views.export import export as export
+    from topicgrove.views.trends import trend_columns as trend_columns
+    from topicgrove.views.trends import trends as trends
 
 # Each name is imported when it is first used, so that the command starts at once.
 _MODULES = {"quality": "quality", "regularisers": "models.artm.regularisers"}
@@ -25,6 +27,8 @@ _NAMES = {
     "open": "grove.api",
     "Grove": "grove.grove",
     "export": "views.export",
+    "trends": "views.trends",
+    "trend_columns": "views.trends",
     "InputError": "errors",
     "ARTM": "models.artm.artm",
     "HierarchicalARTM": "models.artm.hierarchical",

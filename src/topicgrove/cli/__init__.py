@@ -21,6 +21,7 @@ COMMANDS = {
     "place": "find the homes of new documents, changing nothing",
     "score": "measure the topics and edges, and point at the weakest",
     "trends": "compare topics over time or across the values of a column",
+    "plot": "draw the tree, its training or its scores as PNG or SVG",
     "export": "write the topics, documents and shares as CSV files",
 }
 

@@ -21,6 +21,7 @@ from topicgrove.grove.shelf import Shelf, shelve
 from topicgrove.grove.summary import NAMED, Summary
 from topicgrove.models.registry import describe
 from topicgrove.progress import stage
+from topicgrove.search.index import write_index
 from topicgrove.shards.folder import Folder
 from topicgrove.shards.matrix import ShardedMatrix
 from topicgrove.shards.workers import Workers
@@ -34,11 +35,13 @@ if TYPE_CHECKING:
 
 
 def build_grove(change: Change, sources: Any, model: "TopicModel", settings: Settings, workers: Workers) -> Snapshot:
-    parts = {part: change.segment(part) for part in ("documents", "corpus", "model", "placements", "tree")}
+    parts = {part: change.segment(part) for part in ("documents", "corpus", "model", "placements", "tree", "index")}
     unreadable: list[Unreadable] = []
     documents = read_split(sources, settings, workers, unreadable)
     corpus = count(shelve(documents, parts["documents"]), parts["corpus"], settings.text, workers)
     shelf = Shelf(Folder(parts["documents"]))
+    with stage("Indexing"):
+        write_index(parts["index"], corpus, shelf.documents["title"], shelf.passages["document"], workers)
 
     with stage("Choosing terms"):
         kept = prune(corpus, settings.pruning).kept

@@ -1,0 +1,1 @@
+"""Joins the index to a grove's documents, tree and model."""

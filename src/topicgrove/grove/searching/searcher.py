@@ -1,0 +1,136 @@
+"""Searches of one grove. Nothing here changes once it is loaded, so any number of threads may search at once."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy import sparse
+
+from topicgrove.errors import InputError
+from topicgrove.grove.searching.narrowing import Filters, Narrower
+from topicgrove.search.index import Index
+from topicgrove.search.query import QueryReader
+from topicgrove.search.ranking import POOL, Ranker, Ranking
+from topicgrove.search.results import Hit, Results, TopicShare, topic_shares
+from topicgrove.search.snippets import snippets
+from topicgrove.search.words import Glossary
+from topicgrove.sources.document import PAGE_BREAK
+from topicgrove.tree.branches import Branches
+
+if TYPE_CHECKING:
+    from topicgrove.grove.grove import Grove
+
+# The regions that hold the answers are the homes of so many leading documents.
+REGION_DOCUMENTS = 100
+# Snippets are cut for so many documents at a time, which bounds the memory that a long page takes.
+_SNIPPET_BATCH = 50
+# In browsing, a passage of so many words counts for half of a long one.
+_STUB = 30
+# The terms that are marked in the snippet of a related document.
+_SHARED_TERMS = 12
+
+
+class Searcher:
+    def __init__(self, grove: "Grove", index: Index) -> None:
+        self.grove = grove
+        self.placement = grove.placed_passages.placement
+        self.document_of = grove.shelf.passages["document"].to_numpy()
+        self.branches = Branches(np.array(grove.tree.parent_positions))
+        self.glossary = Glossary(grove.corpus)
+        self.ranker = Ranker(index, grove.corpus.counts, self.placement.shares, self.document_of)
+        self._reader = QueryReader(grove.corpus, self.glossary, index.texts.frequency)
+        self._narrower = Narrower(grove, self.placement.homes, self.document_of)
+
+    def search(self, text: str, limit: int, offset: int, filters: Filters) -> Results:
+        page = _page(limit, offset)
+        if not isinstance(text, str):
+            raise InputError("A query is one text. To search by a file or by documents, use `search_like`.")
+        allowed = self._narrower.allowed(filters)
+        query = self._reader.read(text, self._narrower.language(filters))
+        ranking = self.ranker.by_words(query, allowed, page.stop)
+        marked = dict(zip(query.terms.tolist(), self.ranker.index.idf(query.terms).tolist(), strict=True))
+        return replace(self._results(ranking, page, marked), missing=query.missing)
+
+    def like(self, given: Any, limit: int, offset: int, filters: Filters) -> Results:
+        from topicgrove.grove.searching.examples import counted_and_placed
+
+        page, allowed = _page(limit, offset), self._narrower.allowed(filters)
+        return self._like(*counted_and_placed(self.grove, given), allowed, page)
+
+    def related(self, document: int, limit: int, offset: int, filters: Filters) -> Results:
+        page, allowed, rows = _page(limit, offset), self._narrower.allowed(filters), self.rows_of(document)
+        others = np.ones(len(self.document_of), bool) if allowed is None else allowed.copy()
+        others[rows] = False
+        return self._like(self.ranker.counts.take(rows), self.shares_of(document), others, page)
+
+    def browse(self, topic: str, limit: int, offset: int, filters: Filters) -> Results:
+        page, tree = _page(limit, offset), self.grove.tree
+        inside, allowed = self._narrower.living_in(topic), self._narrower.allowed(filters)
+        rows = np.flatnonzero(inside if allowed is None else inside & allowed)
+        only = np.arange(len(tree)) == tree.positions[tree[topic].id]
+        lengths = self.ranker.index.texts.lengths[rows]
+        scores = self.ranker.topical(rows, only.astype(np.float32)) * lengths / (lengths + _STUB) * 0.9
+        # The tree's own telling documents lead, so that every view agrees on them.
+        for rank, row in enumerate(tree[topic].telling):
+            scores[rows == row] = 1 - rank / 10 / len(tree[topic].telling)
+        return self._results(Ranking.of(rows, scores, self.document_of, max(page.stop, POOL)), page, {})
+
+    def rows_of(self, document: int) -> np.ndarray:
+        """Its passages."""
+        return np.arange(*np.searchsorted(self.document_of, [document, document + 1]))
+
+    def shares_of(self, document: int) -> np.ndarray:
+        return self.grove.placed.placement.shares.shard(document, document + 1).csr().toarray()[0]
+
+    def path(self, home: int) -> str:
+        return self.grove.tree.path(self.grove.tree.topics[home]) if home >= 0 else ""
+
+    def _like(self, rows: sparse.csr_array, shares: np.ndarray, allowed: np.ndarray | None, page: slice) -> Results:
+        counts = sparse.csr_array(np.ones((1, rows.shape[0]), np.float32)) @ rows
+        ranking = self.ranker.by_likeness(counts, shares, allowed)
+        terms, weights = (column[:_SHARED_TERMS] for column in self.ranker.key_terms(counts))
+        parts = self.grove.corpus.vocabulary.phrase_parts[terms]
+        marked = dict(zip(parts.indices.tolist(), np.repeat(weights / 2, np.diff(parts.indptr)).tolist(), strict=True))
+        marked |= dict(zip(terms.tolist(), weights.tolist(), strict=True))
+        frequency = self.ranker.index.texts.frequency
+        return self._results(ranking, page, {term: weight for term, weight in marked.items() if frequency[term]})
+
+    def _results(self, ranking: Ranking, page: slice, marked: Mapping[int, float]) -> Results:
+        rows, scores = ranking.rows[page], ranking.scores[page]
+        batches = (slice(start, start + _SNIPPET_BATCH) for start in range(0, len(rows), _SNIPPET_BATCH))
+        hits = [hit for batch in batches for hit in self._hits(rows[batch], scores[batch], marked)]
+        return Results(ranking.total, tuple(hits), self._regions(ranking), page.start)
+
+    def _hits(self, rows: np.ndarray, scores: np.ndarray, marked: Mapping[int, float]) -> list[Hit]:
+        shelf = self.grove.shelf
+        passages = [shelf.passages.row(row, named=True) for row in rows.tolist()]
+        whole = [shelf.text(passage["document"]) for passage in passages]
+        texts = [text[passage["start"] : passage["stop"]] for text, passage in zip(whole, passages, strict=True)]
+        cut = snippets(texts, self.grove.corpus.row_languages[rows].tolist(), marked, self.glossary)
+        hits = []
+        for row, score, passage, text, snippet in zip(rows, scores.tolist(), passages, whole, cut, strict=True):
+            page = text.count(PAGE_BREAK, 0, passage["start"] + snippet.position) + 1 if PAGE_BREAK in text else None
+            id, source, title = self._keys.row(passage["document"])
+            path = self.path(self.placement.homes[row])
+            hits.append(Hit(id, source, title, round(score, 6), path, page, snippet.text, snippet.marks))
+        return hits
+
+    def _regions(self, ranking: Ranking) -> tuple[TopicShare, ...]:
+        homes = self.placement.homes[ranking.rows[:REGION_DOCUMENTS]]
+        # Squared, so that a few real answers are not outvoted by many that merely hold one word.
+        votes = ranking.scores[:REGION_DOCUMENTS].astype(float) ** 2
+        held = self.branches.lineage @ np.bincount(homes[homes >= 0], votes[homes >= 0], len(self.grove.tree))
+        in_level = np.bincount(self.branches.levels, held)[self.branches.levels]
+        return topic_shares(self.grove.tree, held / np.maximum(in_level, 1e-300))
+
+    @cached_property
+    def _keys(self) -> Any:
+        return self.grove.shelf.documents.select("id", "source", "title")
+
+
+def _page(limit: int, offset: int) -> slice:
+    if limit < 0 or offset < 0:
+        raise InputError(f"The limit and the offset cannot be negative, but they are {limit} and {offset}.")
+    return slice(offset, offset + limit)

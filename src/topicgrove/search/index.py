@@ -1,0 +1,120 @@
+"""The index: postings of every passage and of every title, and BM25 over them. It holds no text.
+
+A segment of the index covers one segment of counts and depends on no other, since whatever concerns the whole
+collection is summed when the index is opened.
+"""
+
+import hashlib
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from topicgrove.corpus.corpus import Corpus
+from topicgrove.corpus.vocabulary import Vocabulary
+from topicgrove.search.postings import Postings, write_postings
+from topicgrove.shards.folder import Folder
+from topicgrove.shards.workers import Workers
+from topicgrove.sources.document import Document
+from topicgrove.text.words import fold
+
+# BM25's usual constants (Robertson and Zaragoza 2009): how soon repeats stop counting, and how much length does.
+K1, B = 1.2, 0.75
+
+
+def write_index(folder: Path, corpus: Corpus, titles: pl.Series, document_of: pl.Series, workers: Workers) -> None:
+    """`titles` are the documents', and `document_of` has the document of each row of counts."""
+    # As in the counts, a title goes with the first passage alone.
+    titles = pl.select(pl.when(document_of.is_first_distinct()).then(titles.gather(document_of))).to_series()
+    titles = titles.fill_null("")
+    counts, within = corpus.counts, _within(corpus.vocabulary)
+
+    def title_counts(rows: slice) -> sparse.csr_array:
+        if not titles[rows].str.len_bytes().sum():
+            return sparse.csr_array((rows.stop - rows.start, counts.n_columns), dtype=np.float32)
+        return corpus.recount((Document("", "", "", title) for title in titles[rows]), Workers(1)) @ within
+
+    spans = [slice(*span) for span in pairwise([*range(0, counts.n_rows, 2**15), counts.n_rows])]
+    pieces = {"texts": (shard.csr() @ within for shard in counts.shards), "titles": map(title_counts, spans)}
+    list(workers.map(lambda name: write_postings(folder / name, pieces[name], counts.n_columns), pieces))
+    np.save(folder / "title_digests.npy", np.concatenate([_digests(titles[rows]) for rows in spans]))
+
+
+def _within(vocabulary: Vocabulary) -> sparse.csr_array:
+    """Terms by terms: each term itself, the words of a phrase, and the shorter phrases inside a longer one."""
+    phrases = vocabulary.select("parts").with_row_index().drop_nulls()
+    longest = phrases["parts"].list.len().to_numpy().max(initial=0)
+    inner = [
+        phrases.filter(pl.col("parts").list.len() > max(size, start + size - 1))
+        .select(outer="index", parts=pl.col("parts").list.slice(start, size))
+        .join(phrases, "parts")
+        .select("outer", "index")
+        .to_numpy()
+        for size in range(2, longest)
+        for start in range(longest - size + 1)
+    ]
+    pairs = np.concatenate([np.arange(len(vocabulary)).repeat(2).reshape(-1, 2), *inner]).astype(np.int32)
+    nested = sparse.csr_array((np.ones(len(pairs), np.float32), tuple(pairs.T)), shape=(len(vocabulary),) * 2)
+    # A phrase's links, such as "of", are counted nowhere else.
+    words = vocabulary.phrase_parts @ sparse.diags_array(vocabulary.is_counted.astype(np.float32))
+    return sparse.csr_array(nested + words)
+
+
+def _digests(titles: pl.Series) -> np.ndarray:
+    """The same for titles that differ only in case and punctuation; 0 for none."""
+    plain = fold(pl.first().str.normalize("NFKC")).str.replace_all(r"[^\w+#]+|_", " ").str.strip_chars()
+    digests = (
+        hashlib.blake2b(title.encode(), digest_size=8).digest() if title else bytes(8)
+        for title in titles.to_frame().select(plain).to_series().to_list()
+    )
+    return np.frombuffer(b"".join(digests), "<u8")
+
+
+class Field:
+    """Texts or titles, over all segments."""
+
+    def __init__(self, segments: Sequence[Postings]) -> None:
+        self._segments = segments
+        self.lengths = np.concatenate([segment.lengths for segment in segments])
+        self._bounds = np.cumsum([0, *(len(segment.lengths) for segment in segments)])
+        usual = float(self.lengths.sum(dtype=np.float64)) / max(int(np.count_nonzero(self.lengths)), 1) or 1.0
+        self._damping = K1 * (1 - B + B * self.lengths / usual)
+
+    @cached_property
+    def frequency(self) -> np.ndarray:
+        """(terms,): how many rows hold each. An older segment knows fewer terms."""
+        total = np.zeros(max(len(segment.frequency) for segment in self._segments), np.int32)
+        for segment in self._segments:
+            total[: len(segment.frequency)] += segment.frequency
+        return total
+
+    def score(self, terms: np.ndarray, weights: np.ndarray, scores: np.ndarray) -> None:
+        """Add each row's BM25 to `scores`, with `weights` in the place of idf."""
+        for segment, (start, stop) in zip(self._segments, pairwise(self._bounds), strict=True):
+            segment.score(terms, weights * (K1 + 1), self._damping[start:stop], scores[start:stop])
+
+
+class Index:
+    """The rows of its segments follow one another, as the passages do."""
+
+    def __init__(self, segments: Sequence[Folder]) -> None:
+        self.texts = Field([Postings.open(segment, "texts") for segment in segments])
+        self.titles = Field([Postings.open(segment, "titles") for segment in segments])
+        self._digests = np.concatenate([segment.array("title_digests.npy") for segment in segments])
+
+    @property
+    def n_rows(self) -> int:
+        return len(self._digests)
+
+    def idf(self, terms: np.ndarray) -> np.ndarray:
+        holding = self.texts.frequency[terms].astype(np.float32)
+        return np.log1p((self.n_rows - holding + 0.5) / (holding + 0.5))
+
+    def titled(self, title: str) -> np.ndarray:
+        """The rows that have this very title."""
+        digest = _digests(pl.Series([title]))[0]
+        return np.flatnonzero(self._digests == digest) if digest else np.zeros(0, np.int64)

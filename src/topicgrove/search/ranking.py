@@ -1,0 +1,124 @@
+"""Which passages answer best. Words find them, and topics then settle the order of the leading ones."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+
+from topicgrove.jit import kernel
+from topicgrove.search.index import Index
+from topicgrove.search.query import Query
+from topicgrove.shards.matrix import ShardedMatrix
+
+# So many documents are ranked again. The number is fixed, so that pages of results never overlap.
+POOL = 200
+# The topics of a query are those of so many of its best matches.
+FEEDBACK = 30
+# The part of a query's score that depends on topical similarity.
+TOPICAL = 0.3
+# A document is searched for by its heaviest terms, until their postings come to so many.
+LIKE_TERMS = 60
+LIKE_POSTINGS = 3_000_000
+# The power of topical similarity in likeness, beside a power of 1 for the words' cosine.
+LIKE_TOPICAL = 1.0
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """The leading documents, each by its best passage, best first."""
+
+    rows: np.ndarray
+    scores: np.ndarray
+    total: int  # of documents, these and the rest
+
+    @classmethod
+    def of(cls, rows: np.ndarray, scores: np.ndarray, document_of: np.ndarray, n: int) -> Self:
+        """The `n` best documents among the ascending `rows`. Of equals, the earlier comes first."""
+        if len(rows) and len(document_of) > document_of[-1] + 1:
+            is_first = np.diff(document_of[rows], prepend=-1) > 0
+            group = np.cumsum(is_first) - 1
+            best = np.flatnonzero(scores == np.maximum.reduceat(scores, np.flatnonzero(is_first))[group])
+            best = best[np.diff(group[best], prepend=-1) > 0]
+            rows, scores = rows[best], scores[best]
+        leading = np.flatnonzero(scores >= (np.partition(scores, -n)[-n] if len(rows) > n else 0))
+        leading = leading[np.argsort(-scores[leading], kind="stable")[:n]]
+        return cls(rows[leading], scores[leading], len(rows))
+
+    def rescored(self, scores: np.ndarray) -> "Ranking":
+        order = np.argsort(-scores, kind="stable")
+        return Ranking(self.rows[order], scores[order], self.total)
+
+
+@dataclass(frozen=True)
+class Ranker:
+    index: Index
+    counts: ShardedMatrix  # (passages, terms)
+    shares: ShardedMatrix  # (passages, topics)
+    document_of: np.ndarray
+
+    def by_words(self, query: Query, allowed: np.ndarray | None, n: int) -> Ranking:
+        """BM25 of text and title as a part of the best one, lowered for passages that are off the query's topics."""
+        scores = np.zeros(self.index.n_rows, np.float32)
+        for field in (self.index.texts, self.index.titles):
+            field.score(query.terms, query.weights * self.index.idf(query.terms), scores)
+        if len(titled := self.index.titled(query.text)):
+            scores[titled] += scores.max() or 1
+        found = self._leading(scores, allowed, max(n, POOL))
+        if not found.total:
+            return found
+        relative = found.scores / found.scores[0]
+        topics = relative[:FEEDBACK] ** 4 @ self.shares.take(found.rows[:FEEDBACK])
+        similarity = np.zeros(len(relative), np.float32)
+        similarity[:POOL] = self.topical(found.rows[:POOL], topics)
+        return found.rescored(relative * (1 - TOPICAL + TOPICAL * similarity))
+
+    def by_likeness(self, counts: sparse.csr_array, topics: np.ndarray, allowed: np.ndarray | None) -> Ranking:
+        """The documents most like one row of `counts` with these shares: by tf-idf cosine and topical similarity."""
+        terms, weights = self.key_terms(counts)
+        scores = np.zeros(self.index.n_rows, np.float32)
+        self.index.texts.score(terms, weights * self.index.idf(terms), scores)
+        found = self._leading(scores, allowed, POOL)
+        cosine = (self._unit(self.counts.take(found.rows)) @ self._unit(counts).T).toarray().ravel()
+        # The floors keep a match of words alone, or of topics alone, above nothing.
+        likeness = (0.01 + 0.99 * cosine) * (0.05 + 0.95 * self.topical(found.rows, topics)) ** LIKE_TOPICAL
+        return Ranking(found.rows, found.scores, len(found.rows)).rescored(likeness.clip(max=1))
+
+    def key_terms(self, counts: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
+        """The terms that best find a document's like, heaviest first, with their weights."""
+        vector = self._unit(counts)
+        frequency = self.index.texts.frequency[vector.indices]
+        # A term of one document alone is most often this document's own, and finds nothing.
+        order = np.lexsort((-vector.data, frequency < 2))[:LIKE_TERMS]
+        order = order[np.cumsum(frequency[order]) - frequency[order] < LIKE_POSTINGS]
+        return vector.indices[order], vector.data[order]
+
+    def topical(self, rows: np.ndarray, topics: np.ndarray) -> np.ndarray:
+        """Bhattacharyya's coefficient between each row's shares and `topics`, over all levels: from 0 to 1."""
+        similarity = np.empty(len(rows), np.float32)
+        root = np.sqrt(topics / max(topics.sum(), 1e-30)).astype(np.float32)
+        _overlap(self.shares.indptr, self.shares.indices, self.shares.data, rows.astype(np.int64), root, similarity)
+        return similarity
+
+    def _leading(self, scores: np.ndarray, allowed: np.ndarray | None, n: int) -> Ranking:
+        rows = np.flatnonzero(scores > 0 if allowed is None else (scores > 0) & allowed)
+        return Ranking.of(rows, scores[rows], self.document_of, n)
+
+    def _unit(self, counts: sparse.csr_array) -> sparse.csr_array:
+        """Sublinear tf-idf, each row of length 1."""
+        weights = np.log1p(counts.data) * self.index.idf(counts.indices)
+        sizes = np.diff(counts.indptr)
+        lengths = np.sqrt(np.bincount(np.repeat(np.arange(len(sizes)), sizes), weights**2, len(sizes)))
+        return sparse.csr_array((weights / np.repeat(lengths, sizes), counts.indices, counts.indptr), counts.shape)
+
+
+@kernel
+def _overlap(
+    indptr: np.ndarray, indices: np.ndarray, data: np.ndarray, rows: np.ndarray, root: np.ndarray, out: np.ndarray
+) -> None:
+    for place in range(len(rows)):
+        both, total = 0.0, 1e-30
+        for entry in range(indptr[rows[place]], indptr[rows[place] + 1]):
+            both += np.sqrt(data[entry]) * root[indices[entry]]
+            total += data[entry]
+        out[place] = both / np.sqrt(total)

@@ -1,0 +1,98 @@
+"""The words of a text with their places and their terms, cut as the corpus cut its documents."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from topicgrove.corpus.corpus import Corpus
+from topicgrove.corpus.lexicon import term_column
+from topicgrove.text.forms import Numbering, spell
+from topicgrove.text.phrases import GAP, SKIP
+from topicgrove.text.splitting import HYPHEN, LEMMA_MARK, character_classes, split
+from topicgrove.text.tokens import MARKS
+from topicgrove.text.unspaced import missing_spaces
+from topicgrove.text.words import places_in, words_of
+
+_MARGIN = "\n" * 4  # as the splitter asks
+
+
+@dataclass(frozen=True)
+class Located:
+    """The tokens of several texts. Those of text t are `bounds[t]:bounds[t + 1]`."""
+
+    forms: np.ndarray  # each token's row in `words`
+    spans: np.ndarray  # (tokens, 2): in code points of its own text; meaningless for BREAK and HYPHEN
+    bounds: np.ndarray
+    words: pl.DataFrame  # as from `words_of`
+
+    @classmethod
+    def of(cls, texts: Sequence[str]) -> Self:
+        codes = np.frombuffer((_MARGIN + "\n".join(texts) + _MARGIN).encode("utf-32-le", "replace"), np.uint32)
+        edges = np.cumsum([len(_MARGIN), *(len(text) + 1 for text in texts)])
+        spaces = missing_spaces(codes)
+        spaced = np.insert(codes, spaces, ord(" "))
+        spaced.flags.writeable = False
+        stops = edges[1:] - 1 + np.searchsorted(spaces, edges[1:] - 1, "right")
+        hashes, spans = np.empty(len(spaced), np.uint64), np.empty((len(spaced), 2), np.int64)
+        bounds = np.zeros(len(texts) + 1, np.int64)
+        split(spaced, character_classes(), stops, hashes, spans, bounds)
+        forms, firsts = Numbering().add(hashes[: bounds[-1]])
+        words = words_of(pl.concat([pl.Series(MARKS), spell(spaced, spans[firsts])]))
+        spans = spans[: len(forms)]
+        if len(spaces):
+            spans = spans - np.searchsorted(spaces + np.arange(len(spaces)), spans)
+        return cls(forms, spans - np.repeat(edges[:-1], np.diff(bounds))[:, None], bounds, words)
+
+
+class Glossary:
+    """Which term a word stands for, in each of the collection's languages."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus = corpus
+        self._lexicon = corpus._lexicon
+
+    def known(self, words: pl.Series) -> np.ndarray:
+        """(languages, forms): the terms of those of a `Located`'s words that the collection holds, else GAP."""
+        terms = self._terms_at(self._table, words)
+        terms[:, HYPHEN] = SKIP
+        return terms
+
+    def guessed(self, words: pl.DataFrame, language: int) -> np.ndarray:
+        """(words,): the terms of words that the collection lacks, by their lemma or else without their accents."""
+        terms = self._lexicon.terms(words, self._corpus.language_codes[language])
+        if (terms == GAP).any():
+            bare = words.select(_unaccented(pl.col("word"))).to_series()
+            for table in (self._table, self._accented):
+                terms = np.where(terms == GAP, self._terms_at(table, bare)[language], terms)
+        return terms
+
+    def _terms_at(self, table: pl.DataFrame, words: pl.Series) -> np.ndarray:
+        places = places_in(table["word"], words)
+        return np.array([column.gather(places).fill_null(GAP).to_numpy() for column in table.get_columns()[1:]])
+
+    @cached_property
+    def _table(self) -> pl.DataFrame:
+        """`word`, ascending, and its term in each language."""
+        names = ["word", *map(term_column, self._corpus.language_codes)]
+        table = pl.DataFrame([self._lexicon.table[name] for name in names])
+        if self._corpus.settings.spacy:  # whose words carry their lemmas
+            return _merged(table.with_columns(pl.col("word").str.replace(f"{LEMMA_MARK}.*", "")))
+        return table
+
+    @cached_property
+    def _accented(self) -> pl.DataFrame:
+        word = pl.col("word")
+        return _merged(self._table.filter(word.str.contains("[À-ɏἀ-ῼά-ώ]")).with_columns(_unaccented(word)))
+
+
+def _merged(table: pl.DataFrame) -> pl.DataFrame:
+    """A row for each word, with the commonest of its terms, which has the lowest id."""
+    return table.group_by("word").min().sort("word").rechunk()
+
+
+def _unaccented(words: pl.Expr) -> pl.Expr:
+    return words.str.normalize("NFD").str.replace_all(r"([\p{Latin}\p{Greek}])\p{Mn}+", "$1").str.normalize("NFC")

@@ -1,0 +1,92 @@
+"""How topics' shares differ over time or across the values of a column."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from topicgrove.errors import InputError
+from topicgrove.tree.topic_tree import Topic, TopicTree
+from topicgrove.views.trends.axis import OTHERS, axis_of
+from topicgrove.views.trends.columns import covariates, trend_columns, variable, weights_of
+from topicgrove.views.trends.estimation import estimate_trends
+from topicgrove.views.trends.findings import findings
+from topicgrove.views.trends.table import Trends
+
+if TYPE_CHECKING:
+    from topicgrove.grove.grove import Grove
+
+__all__ = ["Trends", "trend_columns", "trends"]
+
+
+def trends(
+    grove: "Grove",
+    by: str,
+    *,
+    topic: str | None = None,
+    level: int = 1,
+    adjust: Sequence[str] | str = (),
+    weights: str | None = None,
+    step: str | None = None,
+) -> Trends:
+    """Each topic's mean share at each value of the column `by`, with 95% intervals and what stands out.
+
+    Parameters
+    ----------
+    topic, level
+        One topic followed by its children; or else every topic of the level.
+    adjust
+        Columns to hold equal, so that a difference is not merely theirs.
+    weights
+        A column of survey weights.
+    step
+        The length of a period, from "day" to "century". By default it follows the dates.
+    """
+    topics = _topics(grove.tree, topic, level)
+    columns = [variable(grove, name) for name in [by, *([adjust] if isinstance(adjust, str) else adjust)]]
+    placement = grove.placed.placement
+    weight = weights_of(variable(grove, weights)) if weights else np.ones(len(placement.homes))
+    needs = {"usable words": placement.homes >= 0, "a weight": weight > 0}
+    rows, left_out = _complete(needs | {f"a value of {own.name}": own.is_not_null().to_numpy() for own in columns})
+    values, *held = (own.gather(rows) for own in columns)
+    axis = axis_of(values, step) if len(rows) else None
+    if axis is None or len(axis.values) < 2:
+        found = f"the same {step or values.name}, {axis.values[0]}" if axis else f"no {values.name} or no usable words"
+        offered = ", ".join(own["name"] for own in trend_columns(grove))
+        remedy = f"Columns to compare by: {offered}." if offered else "Build with a table that has dates or groups."
+        raise InputError(f"There is nothing to compare: every document has {found}. {remedy}")
+
+    shares = placement.shares.csr()[:, [grove.tree.positions[own.id] for own in topics]][rows].astype(float)
+    estimated = estimate_trends({own.id: own.name for own in topics}, shares, axis, covariates(held), weight[rows])
+    sizes = np.bincount(axis.places)
+    notes = [f"Adjusted for {', '.join(own.name for own in held)}."] * bool(held)
+    notes += [f"Weighted by {weights}."] * bool(weights)
+    notes += [f"The rarer values are taken together as {OTHERS}."] * (axis.values[-1] is OTHERS)
+    return Trends(
+        by=values.name,
+        kind=axis.kind,
+        values=axis.values,
+        positions=None if axis.numbers is None else (np.bincount(axis.places, axis.numbers) / sizes).tolist(),
+        documents=sizes.tolist(),
+        topics=estimated,
+        findings=findings(values.name, axis, estimated),
+        notes=notes + left_out,
+    )
+
+
+def _topics(tree: TopicTree, topic: str | None, level: int) -> list[Topic]:
+    if topic:
+        return [tree[topic], *tree.children(tree[topic])]
+    if not tree.level(level):
+        raise InputError(f"There is no level {level}. This grove has levels 1 to {len(tree.level_sizes)}.")
+    return tree.level(level)
+
+
+def _complete(needs: dict[str, np.ndarray]) -> tuple[np.ndarray, list[str]]:
+    """The documents that have all that is needed, and a sentence on those that lack each thing."""
+    kept, notes = np.ones_like(next(iter(needs.values()))), []
+    for need, has in needs.items():
+        if lacking := np.count_nonzero(kept & ~has):
+            notes.append(f"Left out: {lacking:,} document{'s' * int(lacking > 1)} without {need}.")
+        kept &= has
+    return np.flatnonzero(kept), notes
