@@ -32,7 +32,7 @@ LEARNING_DECAY = 0.7
 
 @dataclass(frozen=True)
 class Anchors:
-    """Draws each document towards its cluster in the start: r_td = strength n_d for that topic."""
+    """Draws each document towards its cluster in the start: r_td = strength for that topic."""
 
     topics: np.ndarray  # (documents,), -1 for a document that the start did not see
     strength: float
@@ -156,7 +156,7 @@ class EM:
         plain, topics = offsets(shard), self.anchors.topics[shard.rows]
         result = np.broadcast_to(plain, (shard.n_rows, plain.shape[1])).copy()
         rows = np.flatnonzero(topics >= 0)
-        result[rows, topics[rows]] += self.anchors.strength * shard.csr().sum(axis=1)[rows]
+        result[rows, topics[rows]] += self.anchors.strength
         return result
 
     def _add_parents(self, state: State, term_counts: np.ndarray) -> None:
@@ -190,8 +190,15 @@ class EM:
 
     def _seen(self, state: State, terms: slice | np.ndarray, topics: np.ndarray) -> Topics:
         block, columns = _block(terms, topics), np.arange(self.job.counts.n_columns)[terms]
-        mass = state["term_counts"][block].sum(axis=0).astype(np.float64)
-        return Topics(state["term_topic"][block], mass, topics, columns, self.job.terms)
+        term_counts = state["term_counts"][block]
+        return Topics(
+            state["term_topic"][block],
+            term_counts,
+            term_counts.sum(axis=0).astype(np.float64),
+            topics,
+            columns,
+            self.job.terms,
+        )
 
     def _equal_shares(self, n_rows: int) -> np.ndarray:
         return padded(np.broadcast_to(np.float32(1 / self.n_topics), (n_rows, self.n_topics)))

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from topicgrove.models.artm.model import Recipe, RegularisedModel
-from topicgrove.models.artm.regularisers import Decorrelate, Regulariser, SmoothTerms
+from topicgrove.models.artm.regularisers import DampShared, Regulariser, SmoothTerms
 
-# Enough decorrelation that siblings show different words, and little enough to leave held-out fit nearly as it was.
-USUAL_REGULARISERS = (SmoothTerms(0.01), Decorrelate(0.06, relative=True))
+# Enough damping that topics show different words, and little enough to leave held-out fit nearly as it was.
+USUAL_REGULARISERS = (SmoothTerms(0.01), DampShared(1.0))
 
 
 class HierarchicalARTM(RegularisedModel):
@@ -21,9 +21,10 @@ class HierarchicalARTM(RegularisedModel):
     levels
         The total number of topics at each level, such as (10, 50, 200); by default it follows the collection's size.
     regularisers
-        For every level. The default is light smoothing and decorrelation of the terms.
+        For every level. The default is light smoothing, and damping of the terms that topics share.
     anchor
-        How firmly training holds a document to its cluster in the start: the prior tokens for each real one.
+        Training holds each document to its cluster in the start with so many prior tokens. Short documents would
+        otherwise drift into topics of style; long ones hardly feel it.
     parent_weight
         λ, the weight of the parents' pseudo-documents against the collection.
     link_sparsity
@@ -37,7 +38,7 @@ class HierarchicalARTM(RegularisedModel):
         levels: Sequence[int] | None = None,
         *,
         regularisers: Sequence[Regulariser] | None = None,
-        anchor: float = 1.0,
+        anchor: float = 100.0,
         parent_weight: float = 0.1,
         link_sparsity: float = 0.0,
         n_background: int = 0,
@@ -45,7 +46,7 @@ class HierarchicalARTM(RegularisedModel):
         weights: str = "one",
         start: str = "graph",
         max_iter: int = 50,
-        tol: float = 5e-3,
+        tol: float = 2.5e-3,
         document_passes: int | None = None,
         batch_size: int | None = None,
         random_state: Any = 0,

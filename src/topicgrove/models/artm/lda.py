@@ -53,7 +53,7 @@ class LDA(RegularisedModel):
         weights: str = "one",
         start: str = "graph",
         max_iter: int = 100,
-        tol: float = 5e-4,
+        tol: float = 1.5e-4,
         document_passes: int | None = None,
         batch_size: int | None = None,
         random_state: Any = 0,

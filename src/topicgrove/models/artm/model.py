@@ -107,7 +107,7 @@ class RegularisedModel(TopicModel):
         sizes = suited_levels(recipe.levels, np.count_nonzero(np.diff(job.counts.indptr)), flat=recipe.flat)
         if self.start == "random":
             return [(size, None, None) for size in sizes]
-        start = graph_start(job.counts, sizes, job.seed, job.workers)
+        start = graph_start(job.counts, sizes, job.seed, job.workers, even=recipe.flat)
         return [(len(parents), clusters, parents) for clusters, parents in start.levels(job.counts.n_rows)]
 
     def _keep(self, levels: Sequence[Level], em: EM, state: State) -> None:

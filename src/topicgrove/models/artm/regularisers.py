@@ -18,7 +18,8 @@ class Topics:
     """What a regulariser sees: its own topics, and the terms of one modality."""
 
     term_topic: np.ndarray  # (terms, topics): φ_wt
-    mass: np.ndarray  # (topics,): n_t, the tokens that each topic took in the last pass
+    term_counts: np.ndarray  # (terms, topics): n_wt, from the last pass
+    mass: np.ndarray  # (topics,): n_t
     numbers: np.ndarray  # (topics,): each topic's position in its level
     columns: np.ndarray  # (terms,): each term's column in the counts
     names: Sequence[str] | None  # of all the columns, if `fit` was given them
@@ -103,6 +104,25 @@ class Decorrelate(TermRegulariser):
         adjustment = topics.term_topic - topics.term_topic.sum(axis=1, keepdims=True)
         adjustment *= topics.term_topic
         return adjustment
+
+
+@dataclass(frozen=True, kw_only=True)
+class DampShared(TermRegulariser):
+    """r_wt = -τ n_wt x / (1 + x): decorrelation that cannot empty a term or swing from pass to pass.
+
+    x is the term's mean probability in the other topics, in units of `halfway` times that of a typical token.
+    """
+
+    halfway: float = 5.0
+
+    def adjustment(self, topics: Topics) -> np.ndarray:
+        shared = topics.term_counts / np.maximum(topics.mass, 1e-9).astype(np.float32)
+        total = shared.sum(axis=1, keepdims=True)
+        unit = np.float32(self.halfway * np.square(total).sum() / len(topics.mass) + 1e-30)
+        np.subtract(total, shared, out=shared)
+        shared /= -unit - shared
+        shared *= topics.term_counts
+        return shared
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,37 +1,63 @@
-"""Clusters of unit vectors."""
-
-from collections.abc import Sequence
+"""Clusters of unit vectors, and how reliably two of them end up together."""
 
 import numpy as np
 from scipy import sparse
-from scipy.cluster import hierarchy
 
 from topicgrove.models.start.vectors import unit
+from topicgrove.shards.workers import Workers
+
+_BLOCK = 2048
+# With fewer runs the top level changed more from seed to seed.
+CONSENSUS_RUNS = 100
+CONSENSUS_ROUNDS = 6
 
 
-def membership(labels: np.ndarray) -> sparse.csc_array:
-    """(clusters, members): 1 where the member has the label."""
-    return sparse.csc_array((np.ones(len(labels), np.float32), labels, np.arange(len(labels) + 1)))
+def membership(labels: np.ndarray, weights: np.ndarray | None = None) -> sparse.csc_array:
+    """(clusters, members): the member's weight, or 1, where it has the label."""
+    values = np.ones(len(labels), np.float32) if weights is None else weights.astype(np.float32)
+    return sparse.csc_array((values, labels, np.arange(len(labels) + 1)))
 
 
-def kmeans(vectors: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
-    centres = vectors[rng.choice(len(vectors), min(k, len(vectors)), replace=False)]
-    for _ in range(10):
-        labels = np.unique((vectors @ centres.T).argmax(axis=1), return_inverse=True)[1]
-        centres = unit(membership(labels) @ vectors)
+def renumbered(labels: np.ndarray) -> np.ndarray:
+    """The same clusters, numbered from 0 without gaps."""
+    return np.unique(labels, return_inverse=True)[1]
+
+
+def centres_of(vectors: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    return unit(membership(labels, weights) @ vectors)
+
+
+def closest(vectors: np.ndarray, centres: np.ndarray, workers: Workers) -> np.ndarray:
+    blocks = (vectors[start : start + _BLOCK] for start in range(0, len(vectors), _BLOCK))
+    return np.concatenate(list(workers.map(lambda block: (block @ centres.T).argmax(axis=1), blocks)))
+
+
+def kmeans(
+    vectors: np.ndarray, weights: np.ndarray, k: int, rounds: int, rng: np.random.Generator, workers: Workers
+) -> np.ndarray:
+    """Spherical k-means from randomly drawn vectors. It finds fewer than `k` clusters where vectors coincide."""
+    drawn = rng.choice(len(vectors), min(k, len(vectors)), replace=False, p=weights / weights.sum())
+    labels = renumbered(closest(vectors, vectors[drawn], workers))
+    for _ in range(rounds - 1):
+        labels = renumbered(closest(vectors, centres_of(vectors, labels, weights), workers))
     return labels
 
 
-def merge_tree(vectors: np.ndarray, labels: np.ndarray, levels: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
-    centres = unit(membership(labels) @ vectors)
-    cuts = np.zeros((len(levels), 1), int)
-    if len(centres) > 1:
-        merges = hierarchy.ward(centres)
-        cuts = np.array([hierarchy.fcluster(merges, k, "maxclust") - 1 for k in levels])
-    parents: list[int] = []
-    above = np.full(len(centres), -1)
-    for cut in cuts:
-        first = len(parents)
-        parents += above[np.unique(cut, return_index=True)[1]].tolist()
-        above = cut + first
-    return np.array(parents), above[labels]
+def togetherness(
+    vectors: np.ndarray, weights: np.ndarray, fewest: float, most: float, seed: int, workers: Workers
+) -> np.ndarray:
+    """(vectors, vectors): the part of many k-means runs, from coarse to fine, that put the two in one cluster.
+
+    One run cuts through a subject wherever its seeds happened to fall; real borders are those that most runs share
+    (evidence accumulation, Fred and Jain 2005).
+    """
+
+    def run(number_and_k: tuple[int, float]) -> np.ndarray:
+        rng = np.random.default_rng([seed, number_and_k[0]])
+        return kmeans(vectors, weights, round(number_and_k[1]), CONSENSUS_ROUNDS, rng, Workers(1))
+
+    runs = workers.map(run, enumerate(np.geomspace(fewest, most, CONSENSUS_RUNS)))
+    together = np.zeros((len(vectors),) * 2, np.uint8)
+    for labels in runs:
+        together += labels[:, None].astype(np.int16) == labels.astype(np.int16)
+    return together / np.float32(CONSENSUS_RUNS)

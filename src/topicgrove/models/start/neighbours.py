@@ -13,15 +13,6 @@ DOCUMENTS_PER_TERM = 100
 CANDIDATES = 50
 
 
-def tf_idf(counts: sparse.csr_array) -> sparse.csr_array:
-    """Sublinear tf-idf rows of unit length. No row may be empty."""
-    frequency = np.bincount(counts.indices, minlength=counts.shape[1])
-    idf = np.log((1 + counts.shape[0]) / np.maximum(frequency, 1)).astype(np.float32)
-    data = np.where(counts.data > 1, 1 + np.log(counts.data), counts.data) * idf[counts.indices]
-    data /= np.repeat(np.sqrt(np.add.reduceat(data * data, counts.indptr[:-1])), np.diff(counts.indptr))
-    return sparse.csr_array((data, counts.indices, counts.indptr), shape=counts.shape)
-
-
 def heaviest(matrix: ShardedMatrix, n: int) -> ShardedMatrix:
     """The matrix with only the `n` largest entries of each row."""
     whole = matrix.shard(0, matrix.n_rows)

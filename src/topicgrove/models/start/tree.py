@@ -4,19 +4,26 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 
-from topicgrove.models.start.clusters import kmeans, merge_tree
-from topicgrove.models.start.neighbours import nearest, tf_idf
-from topicgrove.models.start.vectors import lsa, smoothed, unit
+from topicgrove.models.start.clusters import centres_of, closest, kmeans, renumbered, togetherness
+from topicgrove.models.start.cutting import cut_levels
+from topicgrove.models.start.vectors import document_vectors
 from topicgrove.shards.matrix import ShardedMatrix
 from topicgrove.shards.workers import Workers
 
 # Larger collections start from a sample, which bounds the start's time and memory.
 MOST_DOCUMENTS = 40_000
-NEIGHBOURS = 15
-DIMENSIONS = 160
-SMOOTHING_ROUNDS = 2
+MOST_ENTRIES = 12_000_000
+# Documents are first gathered into this many small groups, between all pairs of which a distance can be held.
+GROUPS = 1_500
+MOST_GROUPS = 12_000
+# The weight of plain cosine distance beside how rarely two groups are clustered together. It orders the ties.
+COSINE_WEIGHT = 0.5
+# The least size of a topic against its level's mean. Subjects really differ in size, so trees for reading are uneven;
+# a model that is judged by its likelihood does better from topics of like size.
+TOP_EVENNESS = 0.2
+LOWER_EVENNESS = 0.1
+EVEN = 0.6
 
 
 @dataclass(frozen=True)
@@ -37,16 +44,46 @@ class Start:
         return result[::-1]
 
 
-def graph_start(counts: ShardedMatrix, levels: Sequence[int], seed: int, workers: Workers) -> Start:
+def graph_start(
+    counts: ShardedMatrix, levels: Sequence[int], seed: int, workers: Workers, *, even: bool = True
+) -> Start:
     """Cluster the documents into at most `levels[i]` topics at each level."""
     rng = np.random.default_rng(seed)
+    rows = _sample(counts, rng)
+    sample = counts.take(rows)
+    # Copies of one text would fill each other's lists of neighbours, so each distinct text is clustered once.
+    _, firsts, copy_of = np.unique(sample @ rng.random(sample.shape[1]), return_index=True, return_inverse=True)
+    vectors = document_vectors(sample[firsts], rng, workers)
+
+    ones = np.ones(len(vectors))
+    n_groups = min(max(GROUPS, 3 * levels[-1]), MOST_GROUPS)
+    group_of = kmeans(vectors, ones, n_groups, 3, rng, workers)
+    groups, sizes = centres_of(vectors, group_of, ones), np.bincount(group_of).astype(float)
+    distance = 1 - togetherness(groups, sizes, max(2, 0.8 * levels[0]), max(2, min(levels[-1], 300)), seed, workers)
+    distance += COSINE_WEIGHT * np.maximum(1 - groups @ groups.T, 0)
+    evenness = [EVEN if even else LOWER_EVENNESS if depth else TOP_EVENNESS for depth in range(len(levels))]
+    cuts = cut_levels(groups, sizes, distance, levels, evenness)
+
+    leaves = closest(vectors, centres_of(groups, cuts[-1], sizes), workers)
+    group_in_leaf = np.unique(cuts[-1], return_index=True)[1]
+    # A leaf that would lose every document to its neighbours keeps those that it had.
+    had = cuts[-1][group_of]
+    leaves = np.where(np.isin(had, leaves), leaves, had)
+    return _stacked([renumbered(cut[group_in_leaf][leaves][copy_of]) for cut in cuts], rows)
+
+
+def _sample(counts: ShardedMatrix, rng: np.random.Generator) -> np.ndarray:
     rows = np.flatnonzero(np.diff(counts.indptr))
-    if len(rows) > MOST_DOCUMENTS:
-        rows = np.sort(rng.choice(rows, MOST_DOCUMENTS, replace=False))
-    weighted = ShardedMatrix.of(tf_idf(counts.take(rows)))
-    linked = (nearest(weighted, NEIGHBOURS, workers) > 0).astype(np.float32)
-    graph = linked + linked.T + sparse.eye_array(len(rows))
-    vectors = smoothed(unit(lsa(weighted, DIMENSIONS, rng, workers)), graph, SMOOTHING_ROUNDS, workers)
-    vectors = unit(vectors - vectors.mean(axis=0))
-    parents, leaves = merge_tree(vectors, kmeans(vectors, levels[-1], rng), levels)
-    return Start(parents, rows, leaves)
+    size = min(MOST_DOCUMENTS, -(-len(rows) * MOST_ENTRIES // len(counts.data)))
+    return np.sort(rng.choice(rows, size, replace=False)) if len(rows) > size else rows
+
+
+def _stacked(levels: Sequence[np.ndarray], rows: np.ndarray) -> Start:
+    """From each document's cluster at each level to one list of topics."""
+    parents: list[int] = []
+    above = np.full(len(rows), -1)
+    for clusters in levels:
+        first = len(parents)
+        parents += above[np.unique(clusters, return_index=True)[1]].tolist()
+        above = clusters + first
+    return Start(np.array(parents), rows, above)

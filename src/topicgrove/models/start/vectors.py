@@ -5,10 +5,46 @@ from scipy import sparse
 
 from topicgrove.models.lanes import padded
 from topicgrove.models.products import times
+from topicgrove.models.start.neighbours import nearest
 from topicgrove.shards.matrix import ShardedMatrix
 from topicgrove.shards.workers import Workers
 
+# The constants were chosen on English and French corpora of titles, posts, help pages and long articles, all at once.
+NEIGHBOURS = 15
+DIMENSIONS = 160
 POWER_ITERATIONS = 3
+SMOOTHING_ROUNDS = 4
+# A document of so many distinct terms trusts its own vector and its neighbours' equally.
+SELF_RELIANT = 200
+# In LSA, a term has half its weight when it makes up this part of all entries: rarer ones add more noise than subject.
+RARE = 1e-4
+LSA_IDF_POWER = 0.75
+
+
+def document_vectors(counts: sparse.csr_array, rng: np.random.Generator, workers: Workers) -> np.ndarray:
+    """Centred unit vectors for rows of counts, none of which may be empty.
+
+    Rare terms tell which documents are neighbours, and common ones which subject a document has. A short document
+    holds too few common ones, so it borrows its neighbours'.
+    """
+    frequency = np.maximum(np.bincount(counts.indices, minlength=counts.shape[1]), 1)
+    idf = np.log((1 + counts.shape[0]) / frequency)
+    graph = nearest(_weighted(counts, idf), NEIGHBOURS, workers)
+    common = idf**LSA_IDF_POWER * frequency / (frequency + RARE * counts.nnz)
+    own = unit(lsa(_weighted(counts, common), DIMENSIONS, rng, workers))
+    n_terms = np.diff(counts.indptr)
+    vectors = smoothed(own, graph + graph.T, n_terms / (n_terms + SELF_RELIANT), workers)
+    return unit(vectors - vectors.mean(axis=0))
+
+
+def _weighted(counts: sparse.csr_array, term_weights: np.ndarray) -> ShardedMatrix:
+    """Rows of ln(1 + count) times the term's weight, of unit length."""
+    data = np.log1p(counts.data) * term_weights.astype(np.float32)[counts.indices]
+    norms = np.sqrt(np.add.reduceat(data * data, counts.indptr[:-1]))
+    data /= np.repeat(np.maximum(norms, np.float32(1e-18)), np.diff(counts.indptr))
+    return ShardedMatrix(
+        counts.indptr.astype(np.int64), counts.indices.astype(np.int32, copy=False), data, counts.shape[1]
+    )
 
 
 def lsa(matrix: ShardedMatrix, dimensions: int, rng: np.random.Generator, workers: Workers) -> np.ndarray:
@@ -31,12 +67,15 @@ def _principal_axes(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return squares[kept].astype(np.float32), axes[:, kept].astype(np.float32)
 
 
-def smoothed(vectors: np.ndarray, graph: sparse.csr_array, rounds: int, workers: Workers) -> np.ndarray:
-    """Replace each vector, `rounds` times, by the weighted mean of its row of the graph."""
-    walk = ShardedMatrix.of(sparse.diags_array(1 / graph.sum(axis=1)) @ graph)
-    result = padded(vectors)
-    for _ in range(rounds):
+def smoothed(vectors: np.ndarray, graph: sparse.csr_array, trust: np.ndarray, workers: Workers) -> np.ndarray:
+    """Repeat v_d ← trust_d · (its own vector) + (1 - trust_d) · (the weighted mean of its neighbours' v)."""
+    degree = graph.sum(axis=1)
+    trust = np.where(degree > 0, trust, 1)
+    walk = ShardedMatrix.of(sparse.diags_array((1 - trust) / np.maximum(degree, 1e-30)) @ graph)
+    result, own = padded(vectors), padded(vectors * trust[:, None].astype(np.float32))
+    for _ in range(SMOOTHING_ROUNDS):
         result = times(walk, result, workers)
+        result += own
     return result[:, : vectors.shape[1]]
 
 
