@@ -32,6 +32,12 @@ def test_each_document_gets_its_language_and_the_collections_words_place_short_o
     assert corpus.languages.tolist() == ["en"] * 30 + ["fr"] * 20 + ["ru"] * 10 + ["fr", "ru", "en", "en", "en"]
 
 
+def test_titles_with_one_function_word_each_show_their_languages(counted):
+    english = ["The broken car", "A bright comet", "Violins of Italy", "Car insurance", "Car dealers", "Car engines"]
+    russian = ["Книги в школе", "Поезд на остров", "Музыка и погода", "Старый завод"]
+    assert counted(english + russian).languages.tolist() == ["en"] * 6 + ["ru"] * 4
+
+
 def test_a_stray_foreign_document_shares_the_collections_terms(counted):
     corpus = counted([*prose(100), "Il est dans une galaxy avec les comet qui sont très nebula."])
     assert corpus.language_codes == ("en",)

@@ -11,12 +11,13 @@ from scipy import sparse
 
 from topicgrove.shards.matrix import ShardedMatrix
 
-_SMALLEST_SHARE, _FEWEST_DOCUMENTS = 0.02, 20  # a rarer word harms no topic, and its signs are mostly chance
+_SMALLEST_SHARE, _FEWEST_DOCUMENTS = 0.02, 12  # a rarer word harms no topic, and its signs are mostly chance
 _MOST_CANDIDATES, _CONTEXT_TERMS, _SAMPLE_ENTRIES = 1000, 3000, 400_000
-_TELLING_BURSTINESS = 0.05  # if the median is lower, texts are too short to repeat even their subject words
-# Filler lies below both limits of one pair: burstiness as a part of the median's, and topicality. The first pair
-# is for the words of a formula, which stand once in a document whatever its length.
-_LIMITS = ((-0.15, 0.035), (0.4, 0.008), (0.75, 0.0016))
+_TELLING_BURSTINESS = 0.1  # if the upper quartile is lower, texts are too short to repeat even their subject words
+_LOWEST_MEDIAN = 0.2  # among few documents, most frequent words are filler and would set the standard
+# Filler lies below both limits of one pair: burstiness as a part of the median's, and topicality. The first two
+# are for the words of a formula, which stand once in a document whatever its length.
+_LIMITS = ((-0.6, 0.07), (-0.15, 0.035), (0.4, 0.008), (0.75, 0.0016))
 
 
 def find_filler(counts: ShardedMatrix, rows: np.ndarray, ids: np.ndarray) -> np.ndarray:
@@ -28,9 +29,9 @@ def find_filler(counts: ShardedMatrix, rows: np.ndarray, ids: np.ndarray) -> np.
     if not frequent:
         return filler
     burstiness = _burstiness(counts, ids, ids[context[: min(frequent, _MOST_CANDIDATES)]])
-    median = np.median(burstiness)
-    if median < _TELLING_BURSTINESS:
+    if np.quantile(burstiness, 0.75) < _TELLING_BURSTINESS:
         return filler
+    median = max(float(np.median(burstiness)), _LOWEST_MEDIAN)
     suspects = np.flatnonzero(burstiness < median * max(limit for limit, _ in _LIMITS))
     size = _SAMPLE_ENTRIES * len(rows) // documents[context].sum()
     sample = counts.take(np.sort(np.random.default_rng(0).permutation(rows)[:size]))[:, ids[context]]

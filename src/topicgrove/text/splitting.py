@@ -145,7 +145,7 @@ def split(
 
     The texts are set off by newlines, with four before the first and after the last. Each one opens with a BREAK.
     """
-    n, i = 0, 4
+    n, i = 0, bounds[0] + 4  # not a constant, for which Numba would compile the callees a second time
     for text in range(len(text_stops)):
         stop = text_stops[text]
         hashes[n] = BREAK
