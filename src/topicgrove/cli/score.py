@@ -2,6 +2,7 @@
 
 import argparse
 from pathlib import Path
+from typing import Any
 
 import topicgrove
 from topicgrove.cli import flags
@@ -9,14 +10,11 @@ from topicgrove.cli.printing import print_json, print_text, width
 from topicgrove.errors import InputError
 from topicgrove.sources.options import ReadOptions
 
-_OPTIONS = ("top_words", "window", "vectors", "label_column", "refits", "votes")
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     flags.add_grove(parser)
     add_measuring(parser)
     add = parser.add_argument
-    add("--reference", nargs="+", type=_source, metavar="SOURCE", help="count words in these documents instead")
     add(
         "--held-out",
         nargs="*",
@@ -38,12 +36,15 @@ def add_measuring(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--top-words", type=int, metavar="N", help="judge a topic by so many words (default: 10)")
     add("--window", type=int, metavar="N", help="count in sliding windows: 110 is usual for C_v, 10 for NPMI and PMI")
+    add("--reference", nargs="+", type=_source, metavar="SOURCE", help="count words in these documents instead")
     add("--vectors", type=Path, metavar="FILE", help="word2vec or GloVe vectors (default: learnt from the collection)")
     add("--votes", nargs="+", type=Path, metavar="FILE", help="filled sheets, against which edge measures are checked")
 
 
-def options(arguments: argparse.Namespace) -> dict[str, object]:
-    return {name: value for name in _OPTIONS if (value := getattr(arguments, name, None)) is not None}
+def given(arguments: argparse.Namespace, *others: str) -> dict[str, Any]:
+    """Those of the measuring flags, and of the `others`, that were given."""
+    names = ("top_words", "window", "vectors", "reference", "votes", *others)
+    return {name: value for name in names if (value := getattr(arguments, name)) is not None}
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -53,7 +54,7 @@ def run(arguments: argparse.Namespace) -> None:
         return
     held_out = arguments.held_out or arguments.held_out is not None
     reading = flags.given(arguments, ReadOptions)
-    report = grove.score(reference=arguments.reference, held_out=held_out, **options(arguments), **reading)
+    report = grove.score(held_out=held_out, **given(arguments, "label_column", "refits"), **reading)
     print_json(report.to_json()) if arguments.json else print_text(report.text(width()))
 
 

@@ -50,14 +50,21 @@ def embed_sim(top: TermLists, edges: Any, vectors: np.ndarray) -> np.ndarray:
 
 def cooc_sim(top: TermLists, edges: Any, counts: Any, *, threads: int | None = None) -> np.ndarray:
     """The mean of ln p(a top term of the parent | a top term of the child)."""
-    top = padded(top)
-    parents, children = ends(edges, len(top))
-    scores, step = np.zeros(len(parents)), _PAIRS_AT_ONCE // top.shape[1] ** 2
-    for start in range(0, len(parents), step):
-        part = slice(start, start + step)
-        below, above = top[children[part], :, None], top[parents[part], None, :]
+
+    def score(above: np.ndarray, below: np.ndarray) -> np.ndarray:
         shares = together(below, above, counts, Workers.of(threads))
-        scores[part] = mean_where(shares.log_conditional(), (below != NO_TERM) & (above != NO_TERM), LOWEST_LOG)
+        return mean_where(shares.log_conditional(), (below != NO_TERM) & (above != NO_TERM), LOWEST_LOG)
+
+    return across(top, edges, score)
+
+
+def across(top: TermLists, edges: Any, score: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> np.ndarray:
+    """`score` some edges at a time, from the parents' terms as (edges, n, 1) and the children's as (edges, 1, n)."""
+    top = padded(top)
+    (parents, children), step = ends(edges, len(top)), _PAIRS_AT_ONCE // top.shape[1] ** 2
+    scores = np.zeros(len(parents))
+    for part in (slice(start, start + step) for start in range(0, len(parents), step)):
+        scores[part] = score(top[parents[part], :, None], top[children[part], None, :])
     return scores
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from topicgrove.errors import InputError
 from topicgrove.quality.cooccurrence import together
-from topicgrove.quality.edges import ends
+from topicgrove.quality.edges import across, ends
 from topicgrove.quality.lists import NO_TERM, TermLists, incidence, mean_where, padded
 from topicgrove.shards.workers import Workers
 from topicgrove.tree.branches import Branches
@@ -58,9 +58,11 @@ def cross_level_npmi(top: TermLists, edges: Any, counts: Any, *, threads: int | 
 
     A child that only repeats its parent scores -1.
     """
-    top = padded(top)
-    parents, children = ends(edges, len(top))
-    above, below = top[parents, :, None], top[children, None, :]
-    same = above == below
-    own = (above != NO_TERM) & ~same.any(axis=2, keepdims=True) & (below != NO_TERM) & ~same.any(axis=1, keepdims=True)
-    return mean_where(together(above, below, counts, Workers.of(threads)).npmi(), own, -1)
+
+    def score(above: np.ndarray, below: np.ndarray) -> np.ndarray:
+        same = above == below
+        shared = same.any(axis=2, keepdims=True) | same.any(axis=1, keepdims=True)
+        own = (above != NO_TERM) & (below != NO_TERM) & ~shared
+        return mean_where(together(above, below, counts, Workers.of(threads)).npmi(), own, -1)
+
+    return across(top, edges, score)
