@@ -25,6 +25,13 @@ class Change:
 
     grove: Path
     _workshop: Path
+    _base: Snapshot | None = None
+
+    @property
+    def base(self) -> Snapshot:
+        """The generation that is being amended."""
+        assert self._base is not None, "a change that replaces a grove has no base"
+        return self._base
 
     @property
     def _draft(self) -> Path:
@@ -54,11 +61,21 @@ class Change:
                 shutil.copyfileobj(file, copy, 2**20)
         return target
 
-    def commit(self, parts: Mapping[str, Sequence[Path]]) -> Snapshot:
-        """Make these segments the grove's next generation."""
-        segments = [segment for part in parts.values() for segment in part]
-        names = {part: [segment.name for segment in own] for part, own in parts.items()}
-        manifest = Manifest(_generation(self.grove) + 1, names, {path.name: _sealed(path) for path in segments})
+    def commit(self, parts: Mapping[str, Sequence[Path | Segment]]) -> Snapshot:
+        """Make the next generation of these parts, each a list of new and kept segments, and the base's other parts."""
+        kept = {part: self._base.part(part) for part in self._base.manifest.parts} if self._base else {}
+        names: dict[str, list[str]] = {}
+        files, new = {}, []
+        for part, segments in {**kept, **parts}.items():
+            for segment in segments:
+                if isinstance(segment, Path):
+                    name, files[segment.name] = segment.name, _sealed(segment)
+                    new.append(segment)
+                else:
+                    name, files[segment.path.name] = segment.path.name, self.base.manifest.files[segment.path.name]
+                names.setdefault(part, []).append(name)
+        manifest = Manifest(_generation(self.grove) + 1, names, files)
+        (self._draft / SEGMENTS).mkdir(parents=True, exist_ok=True)
         (self._draft / FILE).write_text(manifest.text(), "utf-8")
         for path in (self._draft / FILE, self._draft / SEGMENTS, self._draft):
             _sync(path)
@@ -66,19 +83,19 @@ class Change:
             self._draft.rename(self.grove)
             _sync(self.grove.parent)
         else:
-            self._swap(segments)
+            self._swap(new, manifest)
         shutil.rmtree(self._workshop / "checkpoints", ignore_errors=True)
         return Snapshot.open(self.grove)
 
-    def _swap(self, segments: Sequence[Path]) -> None:
+    def _swap(self, new: Sequence[Path], manifest: Manifest) -> None:
         home = self.grove / SEGMENTS
         home.mkdir(exist_ok=True)
-        for segment in segments:
+        for segment in new:
             segment.rename(home / segment.name)
         _sync(home)
         (self._draft / FILE).replace(self.grove / FILE)
         _sync(self.grove)
-        for old in set(home.iterdir()) - {home / segment.name for segment in segments}:
+        for old in set(home.iterdir()) - {home / name for name in manifest.files}:
             # Windows keeps a file that a reader holds; the next change sweeps it.
             shutil.rmtree(old, ignore_errors=True)
 
@@ -89,6 +106,21 @@ def replacing(grove: Path, *, overwrite: bool) -> Iterator[Change]:
     grove = grove.expanduser()
     _check_place(grove, overwrite)
     workshop = grove / WORKSHOP if grove.exists() else grove.with_name(f".{grove.name}{WORKSHOP}")
+    with _locked(grove, workshop):
+        _check_place(grove, overwrite)
+        yield Change(grove, workshop)
+
+
+@contextmanager
+def amending(grove: Path) -> Iterator[Change]:
+    """A change to the grove as it stands once the lock is held."""
+    Manifest.read(grove)
+    with _locked(grove, grove / WORKSHOP):
+        yield Change(grove, grove / WORKSHOP, Snapshot.open(grove))
+
+
+@contextmanager
+def _locked(grove: Path, workshop: Path) -> Iterator[None]:
     workshop.mkdir(parents=True, exist_ok=True)
     lock = FileLock(workshop / "lock", timeout=0)
     try:
@@ -96,9 +128,8 @@ def replacing(grove: Path, *, overwrite: bool) -> Iterator[Change]:
     except Timeout:
         raise InputError(f"{grove}: another topicgrove is writing this grove. Wait until it has finished.") from None
     try:
-        _check_place(grove, overwrite)
         _tidy(workshop)
-        yield Change(grove, workshop)
+        yield
     finally:
         _tidy(workshop)
         # Unlinked while it is held, where the system allows that, so that no writer can be left with a stale lock.
