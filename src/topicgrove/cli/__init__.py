@@ -14,15 +14,16 @@ from topicgrove.errors import InputError
 from topicgrove.progress import log, show_progress
 
 COMMANDS = {
-    "demo": "build a grove from text that is already on this machine, and show it",
+    "demo": "build a grove from text that is already on this machine, and open its map",
     "build": "build a grove from files and folders",
     "show": "show the tree, or one topic with its words and documents",
+    "serve": "open the map in a browser, to explore and search the grove",
     "search": "find documents by words, or by likeness to a file",
     "place": "find the homes of new documents, changing nothing",
     "score": "measure the topics and edges, and point at the weakest",
     "trends": "compare topics over time or across the values of a column",
     "plot": "draw the tree, its training or its scores as PNG or SVG",
-    "export": "write the topics, documents and shares as CSV files",
+    "export": "write the topics, documents and shares as CSV files, and a map to share",
 }
 
 

@@ -1,9 +1,11 @@
 """topicgrove demo"""
 
 import argparse
+import shlex
+import sys
 from pathlib import Path
 
-from topicgrove.cli import flags
+from topicgrove.cli import flags, serve
 from topicgrove.cli.printing import print_text, width
 from topicgrove.progress import log
 from topicgrove.tree.outline import outline
@@ -15,6 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--overwrite", action="store_true", help="replace a grove that is not the demo's")
     flags.add_threads(parser)
+    serve.add_serving(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -23,4 +26,8 @@ def run(arguments: argparse.Namespace) -> None:
     log.info("Mapping the documentation of NumPy, SciPy and scikit-learn, as installed here.")
     grove = build_demo(arguments.output, overwrite=arguments.overwrite, threads=arguments.threads)
     print_text(f"{outline(grove.tree, depth=2, width=width())}\n\n{grove.summary}")
-    print_text(f"Saved {grove.path}. Try: topicgrove show {grove.path} t1")
+    # In a script nobody is there to stop a server, unless it asks for one by naming a port.
+    if sys.stdout.isatty() or arguments.port is not None:
+        serve.serve(grove.path, arguments)
+    else:
+        print_text(f"Saved {grove.path}. To see its map: topicgrove serve {shlex.quote(str(grove.path))}")

@@ -19,11 +19,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="LIST",
         help="more to write: phi, psi, vocabulary, counts, dropped, or all",
     )
+    parser.add_argument(
+        "--in-map",
+        action="extend",
+        type=lambda text: text.split(","),
+        default=[],
+        metavar="LIST",
+        help="what map.html may hold besides topics and titles: ids (which can be file paths), metadata, texts",
+    )
     parser.add_argument("--overwrite", action="store_true", help="replace files that no export wrote")
     flags.add_json(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
     grove = topicgrove.open(arguments.grove)
-    files = topicgrove.export(grove, arguments.output, arguments.include, overwrite=arguments.overwrite)
+    options = {"in_map": arguments.in_map, "overwrite": arguments.overwrite}
+    files = topicgrove.export(grove, arguments.output, arguments.include, **options)
     print_json({"files": files}) if arguments.json else print_text("\n".join(map(str, files)))

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack, cast
@@ -41,6 +42,10 @@ class Grove:
         from topicgrove.tree.outline import outline
 
         return f"Grove of {self.summary.documents:,} documents\n{outline(self.tree, depth=1)}"
+
+    def _repr_html_(self) -> str:
+        """Its map, for notebooks. Views depend on groves and not the reverse, so this one is found by name."""
+        return import_module("topicgrove.views.map.standalone").notebook_html(self)
 
     @property
     def path(self) -> Path:

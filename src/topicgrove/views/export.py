@@ -11,6 +11,7 @@ from scipy import io
 
 from topicgrove.errors import InputError
 from topicgrove.grove.grove import Grove
+from topicgrove.views.map.standalone import map_html
 from topicgrove.views.spreadsheet import write_csv
 
 # Lists the files of the last export, which the next one may replace. Any other file is a user's, and is left alone.
@@ -18,18 +19,28 @@ RECORD = ".topicgrove-export"
 
 
 def export(
-    grove: Grove, folder: str | PathLike[str], include: Iterable[str] = (), *, overwrite: bool = False
+    grove: Grove,
+    folder: str | PathLike[str],
+    include: Iterable[str] = (),
+    *,
+    in_map: Iterable[str] = (),
+    overwrite: bool = False,
 ) -> list[Path]:
-    """Write the topics, documents and shares to `folder`, with the `EXTRAS` named in `include`. Return the files."""
+    """Write the topics, documents and shares to `folder`, with the `EXTRAS` named in `include`. Return the files.
+
+    `map.html` holds topics and titles only, unless `in_map` names any of "ids", "metadata" and "texts".
+    """
     folder = Path(folder).expanduser()
     include = list(EXTRAS) if "all" in include else [include] if isinstance(include, str) else list(include)
     for name in set(include) - EXTRAS.keys():
         raise InputError(f"Cannot export {name!r}. Choose among: {', '.join(EXTRAS)}, all.")
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder}: this is a file. Give a folder to export into.")
+    page = map_html(grove, [in_map] if isinstance(in_map, str) else list(in_map))
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".exporting-", dir=folder) as temporary:
         draft = Path(temporary)
+        (draft / "map.html").write_bytes(page.encode())
         for write in (_tables, *(EXTRAS[name] for name in include)):
             write(grove, draft)
         return _move(draft, folder, overwrite)

@@ -1,0 +1,51 @@
+"""What the page is told of a grove, as plain data. The server and map.html both take it from here."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from topicgrove.grove.grove import Grove
+from topicgrove.tree.topic_tree import Topic
+from topicgrove.views.map.layout import COAST, lay_out
+from topicgrove.views.map.polygons import Polygon
+
+UNNAMED = "Topic map"
+
+
+def map_data(grove: Grove, *, named: bool = True) -> dict[str, Any]:
+    """The regions, parents first and siblings in spectrum order. Unless `named`, no file or folder is mentioned."""
+    sources = grove.summary.sources if named else {}
+    return {
+        "name": grove.path.resolve().name.removesuffix(".grove") if named else UNNAMED,
+        "documents": grove.summary.documents,
+        "sources": _mix(sources),
+        "coast": _points(COAST),
+        "topics": [
+            {name: getattr(region.topic, name) for name in ("id", "parent", "level", "name", "documents")}
+            | {"words": region.topic.top_words(), "hue": region.hue, "polygon": _points(region.polygon)}
+            for region in lay_out(grove.tree)
+        ],
+    }
+
+
+def topic_details(topic: Topic) -> dict[str, Any]:
+    others = [{"id": id, "share": share} for id, share in topic.other_parents.items()]
+    return {"id": topic.id, "words": list(topic.words), "tags": list(topic.tags), "other_parents": others}
+
+
+def source_mix(grove: Grove, topic: Topic) -> list[dict[str, Any]]:
+    """How many of the documents that live in a topic come from each source."""
+    tree = grove.tree
+    inside = np.isin(grove.placed.placement.homes, [tree.positions[own.id] for own in (topic, *tree.walk(topic))])
+    return _mix(dict(grove.shelf.documents["source"].filter(pl.Series(inside)).value_counts().iter_rows()))
+
+
+def _mix(sources: dict[str, int]) -> list[dict[str, Any]]:
+    return [
+        {"name": name, "documents": sources[name]} for name in sorted(sources, key=lambda own: (-sources[own], own))
+    ]
+
+
+def _points(polygon: Polygon) -> list[list[float]]:
+    return [[round(corner.real, 2), round(corner.imag, 2)] for corner in polygon]

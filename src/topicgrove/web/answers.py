@@ -1,0 +1,76 @@
+"""The JSON API, a function for each address. docs/http.md describes them."""
+
+import threading
+from collections.abc import Callable
+from typing import Any
+
+import topicgrove
+from topicgrove.views.map.data import source_mix, topic_details
+from topicgrove.web.live import Generation
+from topicgrove.web.query import Query
+from topicgrove.web.uploads import UPLOAD_LIMIT, example_of
+
+# One upload is read at a time: PDFium is not safe in threads, and an unpacked file can be large.
+_reading = threading.Lock()
+
+
+def _map(served: Generation, query: Query) -> Any:
+    return served.map | {"upload_limit": UPLOAD_LIMIT}
+
+
+def _version(served: Generation, query: Query) -> Any:
+    return {"version": served.version}
+
+
+def _columns(served: Generation, query: Query) -> Any:
+    return served.columns
+
+
+def _topic(served: Generation, query: Query) -> Any:
+    topic = served.grove.tree[query.text("id")]
+    return topic_details(topic) | {"sources": source_mix(served.grove, topic)}
+
+
+def _documents(served: Generation, query: Query) -> Any:
+    return served.grove.browse(**query.search_options() | {"topic": query.text("topic")}).to_json()
+
+
+def _search(served: Generation, query: Query) -> Any:
+    return served.grove.search(query.text("q"), **query.search_options()).to_json()
+
+
+def _related(served: Generation, query: Query) -> Any:
+    return served.grove.related(query.text("id"), **query.search_options()).to_json()
+
+
+def _document(served: Generation, query: Query) -> Any:
+    return served.grove.document(query.text("id"), query.optional("source")).to_json()
+
+
+def _colouring(served: Generation, query: Query) -> Any:
+    return {"spans": served.grove.colouring(query.text("id"), query.optional("source"), query.number("level", 1))}
+
+
+def _trends(served: Generation, query: Query) -> Any:
+    options = {name: query.optional(name) for name in ("topic", "step", "weights")}
+    return topicgrove.trends(served.grove, query.text("by"), level=query.number("level", 1), **options).to_json()
+
+
+def search_by_upload(served: Generation, query: Query, body: bytes) -> Any:
+    with _reading:
+        example = example_of(query.optional("name"), body, served.grove)
+        return served.grove.search_like(example, **query.search_options()).to_json()
+
+
+ANSWERS: dict[str, Callable[[Generation, Query], Any]] = {
+    "map": _map,
+    "version": _version,
+    "columns": _columns,
+    "topic": _topic,
+    "documents": _documents,
+    "search": _search,
+    "related": _related,
+    "document": _document,
+    "colouring": _colouring,
+    "trends": _trends,
+}

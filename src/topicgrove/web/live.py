@@ -1,0 +1,93 @@
+"""The newest generation of a grove. The next one is made ready on the side, while this one goes on answering."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from topicgrove.errors import InputError
+from topicgrove.grove import api
+from topicgrove.grove.grove import Grove
+from topicgrove.progress import log
+from topicgrove.store import manifest
+from topicgrove.views.map.data import map_data
+
+POLL_SECONDS = 0.25
+
+
+@dataclass(frozen=True)
+class Generation:
+    grove: Grove
+    map: dict[str, Any]
+    version: int  # when it was opened, in milliseconds, so that it also grows from one run of the server to the next
+
+    @classmethod
+    def open(cls, path: Path) -> Self:
+        grove = api.open(path, threads=1)
+        return cls(grove, map_data(grove), time.time_ns() // 10**6)
+
+    @cached_property
+    def columns(self) -> dict[str, Any]:
+        from topicgrove.views.map.columns import columns_data
+
+        return columns_data(self.grove)
+
+    def warm(self) -> None:
+        """Ask each kind of question once, so that no reader waits for files to load or kernels to compile."""
+        self.columns  # noqa: B018
+        grove, topic = self.grove, self.grove.tree.topics[0]
+        words = " ".join([topic.name, *topic.top_words(3)])
+        grove.search(words)
+        for hit in grove.browse(topic.id, 1):
+            grove.related(hit.id, hit.source)
+        grove.search_like(words)
+
+
+class LiveGrove:
+    def __init__(self, path: Path) -> None:
+        self._path = path.expanduser()
+        self._seen = self._stamp()
+        self.current = Generation.open(self._path)
+
+    def refresh(self) -> None:
+        """Take up a changed grove. If it cannot be opened, the last one that could stays."""
+        stamp = self._stamp()
+        if stamp in (self._seen, None):
+            return
+        self._seen = stamp
+        try:
+            generation = Generation.open(self._path)
+            generation.warm()
+        except (InputError, OSError) as error:
+            log.warning("Still serving the grove as it was. %s", error)
+        else:
+            self.current = generation
+            log.info("The grove has changed; serving it as it is now.")
+
+    @contextmanager
+    def watched(self) -> Iterator[None]:
+        stopped = threading.Event()
+
+        def watch() -> None:
+            try:
+                self.current.warm()
+            except InputError as error:
+                log.warning("%s", error)
+            while not stopped.wait(POLL_SECONDS):
+                self.refresh()
+
+        threading.Thread(target=watch, name="topicgrove-watcher", daemon=True).start()
+        try:
+            yield
+        finally:
+            stopped.set()
+
+    def _stamp(self) -> tuple[int, int, int] | None:
+        with suppress(OSError):
+            status = (self._path / manifest.FILE).stat()
+            return status.st_ino, status.st_mtime_ns, status.st_size
+        return None

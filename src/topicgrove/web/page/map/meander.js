@@ -1,0 +1,23 @@
+// Straight borders become winding ones. The plane is bent by a chain of wavy shears, and since a shear keeps areas
+// and can be undone exactly, regions keep their sizes and neighbours, and a click can be traced back.
+
+const WAVES = Array.from({ length: 22 }, (_, n) => {
+  const length = 820 * 0.76 ** n;
+  const angle = 0.9 + 2.39996 * n;
+  const slope = n < 6 ? 0.27 : 0.25;
+  const frequency = (2 * Math.PI) / length;
+  return { cos: Math.cos(angle), sin: Math.sin(angle), frequency, height: slope / frequency, phase: 1.7 * n * n + 0.6 };
+});
+const FINE_FIRST = WAVES.toReversed();
+
+function shear([x, y], waves, sign) {
+  for (const { cos, sin, frequency, height, phase } of waves) {
+    const shift = sign * height * Math.sin((x * cos + y * sin) * frequency + phase);
+    x -= shift * sin;
+    y += shift * cos;
+  }
+  return [x, y];
+}
+
+export const bend = (point) => shear(point, FINE_FIRST, 1);
+export const straighten = (point) => shear(point, WAVES, -1);

@@ -1,0 +1,39 @@
+// The topics of /api/map, linked to their parents and children under a root that stands for the whole collection.
+
+import { Shape } from "./map/shape.js";
+
+const GOLDEN = (Math.sqrt(5) - 1) / 2;
+
+export class Tree {
+  constructor({ name, documents, sources, coast, topics }) {
+    this.sources = sources;
+    this.root = { id: "", name, documents, level: 0, words: [], shade: 0, children: [], shape: new Shape(coast) };
+    this.root.lineage = [this.root];
+    this.byId = new Map([["", this.root]]);
+    this.topics = topics.map((given) => {
+      const parent = this.byId.get(given.parent ?? "");
+      // Siblings differ a little in shade, and the more so the higher they stand.
+      const shade = parent.level ? parent.shade + (3 / 2 ** parent.level) * (((parent.children.length * GOLDEN) % 1) - 0.5) : 0;
+      const topic = { ...given, parent, shade, children: [], shape: new Shape(given.polygon) };
+      topic.lineage = [...parent.lineage, topic];
+      parent.children.push(topic);
+      this.byId.set(topic.id, topic);
+      return topic;
+    });
+    this.depth = this.topics.at(-1).level;
+  }
+
+  get(id) {
+    return this.byId.get(id);
+  }
+
+  /** The topic at which a path such as `t1/t12` ends; none for an empty path. */
+  home(path) {
+    return path ? this.get(path.split("/").at(-1)) : undefined;
+  }
+
+  /** A list of `{id, share}` as a Map from topics. */
+  shares(list) {
+    return new Map(list.filter(({ id, share }) => share > 0 && this.get(id)).map(({ id, share }) => [this.get(id), share]));
+  }
+}
