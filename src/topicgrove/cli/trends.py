@@ -20,6 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--weights", metavar="COLUMN", help="a column of survey weights")
     parser.add_argument("-o", "--output", metavar="FILE", help="write every figure as CSV; - is standard output")
+    parser.add_argument("--plot", type=Path, metavar="FILE", help="draw the shares as a PNG or SVG file")
     flags.add_json(parser)
 
 
@@ -35,6 +36,8 @@ def run(arguments: argparse.Namespace) -> None:
     known = grove.documents.columns
     adjust = [name for given in arguments.adjust for name in ([given] if given in known else given.split(","))]
     result = trends(grove, arguments.by, adjust=adjust, **options)
+    if arguments.plot:
+        result.plot(arguments.plot)
     if arguments.output == "-":
         write_csv(result.to_frame(), utf8_stdout())
         return

@@ -30,7 +30,8 @@ def dated(values: pl.Series, date_format: str | None) -> pl.Series:
     """A column of written dates as dates; any other column as it is."""
     if values.dtype != pl.String or not values.drop_nulls().head(_PEEK).str.contains(_WRITTEN_DATE).any():
         return values
-    written, reader = values.drop_nulls().unique(maintain_order=True), DateColumn(date_format)
+    days = values.str.replace(r"^(\S{8,10})[T ]\d\d?:\d\d.*", "$1")  # far fewer differ without the time
+    written, reader = days.drop_nulls().unique(maintain_order=True), DateColumn(date_format)
     for text in written:
         reader.see(text)
     try:
@@ -39,7 +40,7 @@ def dated(values: pl.Series, date_format: str | None) -> pl.Series:
         if values.drop_nulls().str.contains(_WHOLE_DATE).mean() > 0.9:  # type: ignore[operator]
             raise InputError(f"{values.name}: {error} Then build the grove again.") from None
         return values
-    return values.replace_strict(written, dates, default=None)
+    return days.replace_strict(written, dates, default=None)
 
 
 def matching(values: pl.Series, wanted: str) -> np.ndarray:

@@ -111,8 +111,11 @@ class Index:
         return len(self._digests)
 
     def idf(self, terms: np.ndarray) -> np.ndarray:
-        holding = self.texts.frequency[terms].astype(np.float32)
-        return np.log1p((self.n_rows - holding + 0.5) / (holding + 0.5))
+        return self.rarity(self.texts.frequency[terms])
+
+    def rarity(self, holding: np.ndarray) -> np.ndarray:
+        """BM25's idf of what so many rows hold."""
+        return np.log((self.n_rows + 1) / (holding.clip(max=self.n_rows).astype(np.float32) + 0.5))
 
     def titled(self, title: str) -> np.ndarray:
         """The rows that have this very title."""

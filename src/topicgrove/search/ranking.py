@@ -20,8 +20,9 @@ TOPICAL = 0.3
 # A document is searched for by its heaviest terms, until their postings come to so many.
 LIKE_TERMS = 60
 LIKE_POSTINGS = 3_000_000
-# The power of topical similarity in likeness, beside a power of 1 for the words' cosine.
-LIKE_TOPICAL = 1.0
+# The power of topical similarity in likeness, beside a power of 1 for the words' cosine. Related documents were
+# on the same subject about equally often from 1 to 5, in articles and posts alike, and less often below 1.
+LIKE_TOPICAL = 2
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ class Ranker:
         """BM25 of text and title as a part of the best one, lowered for passages that are off the query's topics."""
         scores = np.zeros(self.index.n_rows, np.float32)
         for field in (self.index.texts, self.index.titles):
-            field.score(query.terms, query.weights * self.index.idf(query.terms), scores)
+            field.score(query.terms, query.weights, scores)
         if len(titled := self.index.titled(query.text)):
             scores[titled] += scores.max() or 1
         found = self._leading(scores, allowed, max(n, POOL))

@@ -28,7 +28,8 @@ class Hit:
 
     def marked(self, mark: Callable[[str], str], plain: Callable[[str], str] = str) -> str:
         """The snippet, with its matches passed through `mark` and the rest through `plain`."""
-        parts, done = [], 0
+        parts: list[str] = []
+        done = 0
         for start, stop in self.marks:
             parts += plain(self.snippet[done:start]), mark(self.snippet[start:stop])
             done = stop
@@ -58,7 +59,7 @@ class Results:
     documents: tuple[Hit, ...]
     topics: tuple[TopicShare, ...]  # the regions that hold the answers; shares sum to 1 within a level
     offset: int = 0
-    missing: tuple[str, ...] = ()  # the query's words that no document holds
+    missing: tuple[str, ...] = ()  # the query's words that the index lacks
 
     def __len__(self) -> int:
         return len(self.documents)
@@ -82,11 +83,11 @@ class Results:
         return pl.DataFrame({name: [getattr(hit, name) for hit in self] for name in _COLUMNS}, _COLUMNS)
 
     def to_text(self, width: int = 100, mark: Callable[[str], str] = str, plain: Callable[[str], str] = str) -> str:
-        lines = []
+        lines: list[str] = []
         for number, hit in enumerate(self, self.offset + 1):
             snippet = textwrap.fill(hit.marked(mark, plain), width, initial_indent="    ", subsequent_indent="    ")
             lines += filter(None, [plain(f"{number:>2}. {self._heading(hit)}"), snippet])
-        return "\n".join([*lines, *[""][: len(lines)], *map(plain, self._summary())])
+        return "\n".join([*lines, "", *map(plain, self._summary())]).lstrip("\n")
 
     def __repr__(self) -> str:
         return self.to_text()
@@ -115,7 +116,7 @@ class Results:
         else:
             lines = [f"{counted}."]
         if self.missing:
-            lines.append(f"No document holds: {', '.join(self.missing)}")
+            lines.append(f"Not found: {', '.join(self.missing)}")
         for level in sorted({topic.level for topic in self.topics}):
             leading = [topic for topic in self.topics if topic.level == level and topic.share >= 0.005]
             named = (f"{topic.id} {topic.name} ({topic.share:.0%})" for topic in leading[:_REGIONS_SHOWN])

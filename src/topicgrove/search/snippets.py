@@ -10,7 +10,7 @@ from topicgrove.search.words import Glossary, Located
 
 WIDTH = 220
 _LEAD = 50  # characters before the first match
-# A long text is read so far at first, and further only while nothing has been found.
+# A long text is read in pieces that grow from the first size to the second.
 _FIRST_READ = 12_000
 _LONGEST_READ = 2**20
 _RUN = re.compile(r"\S+")
@@ -21,43 +21,63 @@ _SENTENCE_END = re.compile(r"[.!?]\s+(?=\w)|[。！？\f]|\n\s*\n")
 class Snippet:
     text: str  # on one line
     marks: tuple[tuple[int, int], ...]  # where the matches stand in it
-    position: int  # in the whole text: of the first match, or 0
+    position: int  # in the whole text: where the best match, or the text itself, starts
+
+
+@dataclass(frozen=True)
+class _Window:
+    worth: float
+    position: int
+    spans: list[list[int]]  # the matches in and around it
 
 
 def snippets(
-    texts: Sequence[str], languages: Sequence[int], weights: Mapping[int, float], glossary: Glossary
+    texts: Sequence[str],
+    languages: Sequence[int],
+    held: Sequence[Mapping[int, float]],
+    glossary: Glossary,
+    patience: int,
 ) -> list[Snippet]:
-    """For each text the window whose distinct terms weigh most, or its opening if it holds none of them."""
-    spans: dict[int, np.ndarray] = {}
+    """For each text the window whose distinct terms weigh most, or else its opening.
+
+    `held` has the weight of each wanted term that a text holds. A text is read until a window has them all, or until
+    `patience` characters are read and a window is worth as much as the heaviest.
+    """
+    best = [_Window(0, len(text) - len(text.lstrip()), []) for text in texts]
     start, size = 0, _FIRST_READ
-    while weights and (rest := [own for own, text in enumerate(texts) if own not in spans and len(text) > start]):
+
+    def goes_on(own: int) -> bool:
+        enough = max(held[own].values(), default=0) if start >= patience else sum(held[own].values())
+        return len(texts[own]) > start and best[own].worth < 0.999 * enough
+
+    while rest := list(filter(goes_on, range(len(texts)))):
         # Each read overlaps the next, so a word that either of them cuts is whole in the other.
         first = max(start - WIDTH, 0)
         located = Located.of([texts[own][first : start + size + WIDTH] for own in rest])
         form_terms = glossary.known(located.words["word"])
-        wanted = np.isin(form_terms, list(weights))
         for place, own in enumerate(rest):
             tokens = slice(*located.bounds[place : place + 2])
-            forms, places = located.forms[tokens], located.spans[tokens] + first
-            hits = wanted[languages[own], forms] & (places[:, 0] >= start) & (places[:, 0] < start + size)
+            terms, spans = form_terms[languages[own], located.forms[tokens]], located.spans[tokens] + first
+            hits = np.isin(terms, list(held[own])) & (spans[:, 0] >= start) & (spans[:, 1] < start + size + WIDTH)
             if hits.any():
-                spans[own] = _best_window(places[hits], form_terms[languages[own], forms[hits]], weights)
+                best[own] = max(best[own], _best_window(spans[hits], terms[hits], held[own]), key=lambda w: w.worth)
         start, size = start + size, min(4 * size, _LONGEST_READ)
-    return [_cut(text, spans.get(own, np.zeros((0, 2), int)).tolist()) for own, text in enumerate(texts)]
+    return [_cut(text, window.position, window.spans) for text, window in zip(texts, best, strict=True)]
 
 
-def _best_window(spans: np.ndarray, terms: np.ndarray, weights: Mapping[int, float]) -> np.ndarray:
-    """The matches from the first one of the best window on. Of equal windows the earliest is taken."""
+def _best_window(spans: np.ndarray, terms: np.ndarray, weights: Mapping[int, float]) -> _Window:
+    """Of equal windows, one that opens with two words in a row is taken, or the first."""
     ends = np.searchsorted(spans[:, 1], spans[:, 0] + WIDTH - _LEAD, "right")
     worth = np.zeros(len(spans))
-    for term in np.unique(terms).tolist():
+    for term, weight in weights.items():
         seen = np.concatenate([[0], np.cumsum(terms == term)])
-        worth += weights[term] * (seen[ends] > seen[:-1])
-    return spans[worth.argmax() :][:WIDTH]
+        worth += weight * (seen[ends] > seen[:-1])
+    worth[:-1] *= 1 + 0.01 * ((spans[1:, 0] - spans[:-1, 1] <= 1) & (terms[1:] != terms[:-1]))
+    position = int(spans[worth.argmax(), 0])
+    return _Window(worth.max(), position, spans[abs(spans[:, 0] - position) < WIDTH].tolist())
 
 
-def _cut(text: str, spans: list[list[int]]) -> Snippet:
-    position = spans[0][0] if spans else len(text) - len(text.lstrip())
+def _cut(text: str, position: int, spans: list[list[int]]) -> Snippet:
     start = max(position - _LEAD, 0)
     if sentences := [end.end() for end in _SENTENCE_END.finditer(text, start, position + 1)]:
         start = min(sentences[-1], position)

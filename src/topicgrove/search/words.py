@@ -61,13 +61,16 @@ class Glossary:
         terms[:, HYPHEN] = SKIP
         return terms
 
+    def accented(self, words: pl.Series) -> np.ndarray:
+        """(languages, words): the terms of the collection's words that are these but for having accents."""
+        return self._terms_at(self._accented, words)
+
     def guessed(self, words: pl.DataFrame, language: int) -> np.ndarray:
         """(words,): the terms of words that the collection lacks, by their lemma or else without their accents."""
         terms = self._lexicon.terms(words, self._corpus.language_codes[language])
-        if (terms == GAP).any():
-            bare = words.select(_unaccented(pl.col("word"))).to_series()
-            for table in (self._table, self._accented):
-                terms = np.where(terms == GAP, self._terms_at(table, bare)[language], terms)
+        bare = words.select(_unaccented(pl.col("word"))).to_series()
+        for table in (self._table, self._accented):
+            terms = np.where(terms == GAP, self._terms_at(table, bare)[language], terms)
         return terms
 
     def _terms_at(self, table: pl.DataFrame, words: pl.Series) -> np.ndarray:

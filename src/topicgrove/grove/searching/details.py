@@ -1,7 +1,7 @@
 """A document's own page: its shares, the tags that suit it, and the topic of each of its words."""
 
 import datetime
-from collections import Counter
+from collections import defaultdict
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
@@ -63,7 +63,7 @@ def _suggested(searcher: Searcher, document: int, shares: np.ndarray, own: list[
     """The likeliest tags, Σ_t p(tag | t) θ_t, that it lacks. Where no document has tags, its topics' words in it."""
     tree, has_tags = searcher.grove.tree, any(topic.tags for topic in searcher.grove.tree)
     parts = own_parts(shares, searcher.branches)
-    likely: dict[str, float] = Counter()
+    likely: dict[str, float] = defaultdict(float)
     for position in np.flatnonzero(parts):
         topic = tree.topics[position]
         for term, probability in (topic.tags if has_tags else topic.words).items():

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import polars as pl
 from scipy import sparse
 
 from topicgrove.errors import InputError
@@ -30,6 +31,8 @@ _SNIPPET_BATCH = 50
 _STUB = 30
 # The terms that are marked in the snippet of a related document.
 _SHARED_TERMS = 12
+# So many characters of a text, about 100 pages, are searched for a place that has all of a query's words.
+_PATIENCE = 250_000
 
 
 class Searcher:
@@ -40,7 +43,7 @@ class Searcher:
         self.branches = Branches(np.array(grove.tree.parent_positions))
         self.glossary = Glossary(grove.corpus)
         self.ranker = Ranker(index, grove.corpus.counts, self.placement.shares, self.document_of)
-        self._reader = QueryReader(grove.corpus, self.glossary, index.texts.frequency)
+        self._reader = QueryReader(grove.corpus, self.glossary, index)
         self._narrower = Narrower(grove, self.placement.homes, self.document_of)
 
     def search(self, text: str, limit: int, offset: int, filters: Filters) -> Results:
@@ -50,8 +53,8 @@ class Searcher:
         allowed = self._narrower.allowed(filters)
         query = self._reader.read(text, self._narrower.language(filters))
         ranking = self.ranker.by_words(query, allowed, page.stop)
-        marked = dict(zip(query.terms.tolist(), self.ranker.index.idf(query.terms).tolist(), strict=True))
-        return replace(self._results(ranking, page, marked), missing=query.missing)
+        marked = dict(zip(query.terms.tolist(), query.weights.tolist(), strict=True))
+        return replace(self._results(ranking, page, marked, _PATIENCE), missing=query.missing)
 
     def like(self, given: Any, limit: int, offset: int, filters: Filters) -> Results:
         from topicgrove.grove.searching.examples import counted_and_placed
@@ -94,21 +97,21 @@ class Searcher:
         parts = self.grove.corpus.vocabulary.phrase_parts[terms]
         marked = dict(zip(parts.indices.tolist(), np.repeat(weights / 2, np.diff(parts.indptr)).tolist(), strict=True))
         marked |= dict(zip(terms.tolist(), weights.tolist(), strict=True))
-        frequency = self.ranker.index.texts.frequency
-        return self._results(ranking, page, {term: weight for term, weight in marked.items() if frequency[term]})
+        return self._results(ranking, page, marked)
 
-    def _results(self, ranking: Ranking, page: slice, marked: Mapping[int, float]) -> Results:
+    def _results(self, ranking: Ranking, page: slice, marked: Mapping[int, float], patience: int = 0) -> Results:
         rows, scores = ranking.rows[page], ranking.scores[page]
         batches = (slice(start, start + _SNIPPET_BATCH) for start in range(0, len(rows), _SNIPPET_BATCH))
-        hits = [hit for batch in batches for hit in self._hits(rows[batch], scores[batch], marked)]
+        hits = [hit for batch in batches for hit in self._hits(rows[batch], scores[batch], marked, patience)]
         return Results(ranking.total, tuple(hits), self._regions(ranking), page.start)
 
-    def _hits(self, rows: np.ndarray, scores: np.ndarray, marked: Mapping[int, float]) -> list[Hit]:
+    def _hits(self, rows: np.ndarray, scores: np.ndarray, marked: Mapping[int, float], patience: int) -> list[Hit]:
         shelf = self.grove.shelf
         passages = [shelf.passages.row(row, named=True) for row in rows.tolist()]
         whole = [shelf.text(passage["document"]) for passage in passages]
         texts = [text[passage["start"] : passage["stop"]] for text, passage in zip(whole, passages, strict=True)]
-        cut = snippets(texts, self.grove.corpus.row_languages[rows].tolist(), marked, self.glossary)
+        languages = self.grove.corpus.row_languages[rows].tolist()
+        cut = snippets(texts, languages, self._held(rows, marked), self.glossary, patience)
         hits = []
         for row, score, passage, text, snippet in zip(rows, scores.tolist(), passages, whole, cut, strict=True):
             page = text.count(PAGE_BREAK, 0, passage["start"] + snippet.position) + 1 if PAGE_BREAK in text else None
@@ -116,6 +119,14 @@ class Searcher:
             path = self.path(self.placement.homes[row])
             hits.append(Hit(id, source, title, round(score, 6), path, page, snippet.text, snippet.marks))
         return hits
+
+    def _held(self, rows: np.ndarray, marked: Mapping[int, float]) -> list[dict[int, float]]:
+        """Those of the marked terms that are words, not phrases, and that each row holds."""
+        terms, parts = np.array(list(marked), int), self.grove.corpus.vocabulary.phrase_parts
+        words = terms[(np.diff(parts[terms].indptr) == 0) & self.grove.corpus.vocabulary.is_counted[terms]]
+        counts = self.ranker.counts.take(rows)
+        holds = (counts + counts @ parts)[:, words].toarray() > 0
+        return [{word: marked[word] for word in words[own].tolist()} for own in holds]
 
     def _regions(self, ranking: Ranking) -> tuple[TopicShare, ...]:
         homes = self.placement.homes[ranking.rows[:REGION_DOCUMENTS]]
@@ -126,7 +137,7 @@ class Searcher:
         return topic_shares(self.grove.tree, held / np.maximum(in_level, 1e-300))
 
     @cached_property
-    def _keys(self) -> Any:
+    def _keys(self) -> pl.DataFrame:
         return self.grove.shelf.documents.select("id", "source", "title")
 
 

@@ -54,7 +54,7 @@ def kind_of(column: pl.Series) -> Kind:
 
 
 def _periods(column: pl.Series, step: str | None) -> Axis:
-    dates = column if column.dtype == pl.Date else pl.select(pl.date(column.cast(pl.Int32), 1, 1)).to_series()
+    dates = column if column.dtype == pl.Date else pl.select(pl.date(pl.lit(column.cast(pl.Int32)), 1, 1)).to_series()
     distinct = dates.unique()
     # Dates that were given as years or months stand on the first day, and are not cut finer than that.
     given = next(name for name in ("year", "month", "day") if (_starts(distinct, name) == distinct).all())
@@ -78,7 +78,7 @@ def _periods(column: pl.Series, step: str | None) -> Axis:
 
 def _starts(dates: pl.Series, step: str) -> pl.Series:
     if span := {"decade": 10, "century": 100}.get(step):
-        return pl.select(pl.date((dates.dt.year() // span * span).clip(1), 1, 1)).to_series()
+        return pl.select(pl.date(pl.lit(dates.dt.year() // span * span).clip(1), 1, 1)).to_series()
     return dates.dt.truncate(STEPS[step])
 
 
@@ -111,7 +111,7 @@ def _numbers(column: pl.Series) -> Axis:
 
 
 def _groups(column: pl.Series) -> Axis:
-    """The largest first. Values that differ only in case or outer spaces are one, shown as most often written."""
+    """The largest first; but in their own order if all are numbered, as waves and age bands are."""
     names, places = grouped(column)
     if len(names) > MOST_VALUES:
         if np.count_nonzero(places == 0) < 2:
@@ -119,11 +119,17 @@ def _groups(column: pl.Series) -> Axis:
                 f"Every document has its own {column.name!r}, so there are no groups. Choose another column."
             )
         names, places = [*names[: MOST_VALUES - 1], OTHERS], places.clip(max=MOST_VALUES - 1)
+    elif all(re.search(r"\d", name) for name in names):
+        order = sorted(range(len(names)), key=lambda own: re.sub(r"\d+", lambda run: run[0].zfill(20), names[own]))
+        names, places = [names[own] for own in order], np.argsort(order)[places]
     return Axis("group", names, places, None)
 
 
 def grouped(column: pl.Series) -> tuple[list[str], np.ndarray]:
-    """The distinct values, the commonest first, and each document's place among them."""
+    """The distinct values, the commonest first, and each document's place among them.
+
+    Values that differ only in case or outer spaces are one, shown as most often written.
+    """
     text = column.cast(pl.String).rename("text")
     spellings = text.value_counts().sort("count", "text", descending=[True, False])
     spellings = spellings.with_columns(key=pl.col("text").str.strip_chars().str.normalize("NFC").str.to_lowercase())

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from topicgrove.grove.grove import Grove
 
 MOST_ADJUSTED_VALUES = 500
+# A column of so few numbers is often a code, such as region 1 to 9, whose effect follows no line.
+_FEW = 12
 # What the grove says of a document, or what names it, is nothing to compare topics by.
 _NOT_OFFERED = {"id", "title", "path", "home", "grove_home", "source_id", "source_title", "tags"}
 
@@ -22,8 +24,12 @@ _NOT_OFFERED = {"id", "title", "path", "home", "grove_home", "source_id", "sourc
 def variable(grove: "Grove", name: str) -> pl.Series:
     """A column, with written dates as dates and blanks as nulls."""
     values = dated(column(grove.documents, name), grove.settings.reading.date_format)
-    if values.dtype == pl.String:
-        return values.to_frame().select(pl.when(pl.first().str.strip_chars() != "").then(pl.first())).to_series()
+    if values.dtype != pl.String:
+        return values
+    values = values.to_frame().select(pl.when(pl.first().str.strip_chars() != "").then(pl.first())).to_series()
+    # A frame may hold years as text.
+    if values.str.contains(r"^[12]\d{3}$").all() and kind_of(values.cast(pl.Int64)) == "time":
+        return values.cast(pl.Int64)
     return values
 
 
@@ -60,7 +66,7 @@ def covariates(columns: Sequence[pl.Series]) -> list[sparse.csr_array]:
     blocks = []
     for values in columns:
         kind = kind_of(values)
-        if kind == "number":
+        if kind == "number" and values.n_unique() > _FEW:
             blocks.append(standardised(values.cast(pl.Float64).to_numpy()))
             continue
         places = axis_of(values, None).places if kind == "time" else grouped(values)[1]

@@ -32,7 +32,7 @@ def estimate_trends(
     slopes: Sequence[Slope | None] = [None] * len(names)
     if axis.numbers is not None:
         line = _slopes(shares, axis.numbers, covariates, weights)
-        change, margin = line.values[0], line.critical * line.errors[0]
+        change, margin = line.values[0], line.margins[0]
         slope_q = (families * false_discovery_rates(line.p_values()[0])).clip(max=1)
         slopes = [Slope(*_rounded(own)) for own in np.column_stack([change, change - margin, change + margin, slope_q])]
     return [

@@ -2,7 +2,7 @@
 
 A topic's share is near 0 in most documents and large in a few, so each usual standard error fails somewhere: the
 robust one when a small group happens to hold none of the topic, and the pooled one when it holds a single such
-document. Both are computed, and the caller takes the larger.
+document. Both are computed, and the larger is taken.
 """
 
 from collections.abc import Iterator
@@ -22,12 +22,12 @@ class Estimates:
     values: np.ndarray
     robust: np.ndarray  # the sandwich variance, with MacKinnon and White's HC2 correction
     spread: np.ndarray  # (contrasts,): the variance if every residual's were 1
+    freedom: np.ndarray  # (contrasts,): the effective number of documents that each rests on, less one
     residual: np.ndarray  # (topics,): the residuals' variance
-    freedom: int
 
     def __getitem__(self, contrasts: slice) -> "Estimates":
-        own = self.values[contrasts], self.robust[contrasts], self.spread[contrasts]
-        return Estimates(*own, self.residual, self.freedom)
+        own = self.values[contrasts], self.robust[contrasts], self.spread[contrasts], self.freedom[contrasts]
+        return Estimates(*own, self.residual)
 
     @property
     def errors(self) -> np.ndarray:
@@ -35,19 +35,20 @@ class Estimates:
         return np.sqrt(np.maximum(self.robust, self.spread[:, None] * np.maximum(self.residual, 1e-12)))
 
     @property
-    def critical(self) -> float:
-        return float(special.stdtrit(self.freedom, (1 + CONFIDENCE) / 2))
+    def margins(self) -> np.ndarray:
+        """Half the width of each confidence interval."""
+        return special.stdtrit(self.freedom, (1 + CONFIDENCE) / 2)[:, None] * self.errors
 
     def p_values(self) -> np.ndarray:
         """Two-sided, of each value against 0."""
-        return 2 * special.stdtr(self.freedom, -np.abs(self.values) / np.maximum(self.errors, 1e-30))
+        return 2 * special.stdtr(self.freedom[:, None], -np.abs(self.values) / np.maximum(self.errors, 1e-30))
 
     def as_shares(self, overall: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The values within 0 and 1, and Wilson's interval at the effective number of documents."""
         share = self.values.clip(0, 1)
         dispersion = self.residual / np.maximum(overall * (1 - overall), 1e-12)
         own = np.where(share == self.values, self.robust / np.maximum(share * (1 - share), 1e-12), 0)
-        k = self.critical**2 * np.maximum(own, self.spread[:, None] * dispersion)
+        k = special.ndtri((1 + CONFIDENCE) / 2) ** 2 * np.maximum(own, self.spread[:, None] * dispersion)
         centre, half = (share + k / 2) / (1 + k), np.sqrt(k * share * (1 - share) + k**2 / 4) / (1 + k)
         return share, (centre - half).clip(0, share), (centre + half).clip(share, 1)
 
@@ -68,7 +69,7 @@ class Regression:
     def estimate(self, shares: sparse.csr_array, contrasts: np.ndarray) -> Estimates:
         """`shares` is (documents, topics), and `contrasts` (contrasts, terms) weighs the coefficients."""
         coefficients = self._inverse @ (self._weighted.T @ shares).toarray()
-        robust, spread = np.zeros((len(contrasts), shares.shape[1])), np.zeros(len(contrasts))
+        robust, (spread, squared) = np.zeros((len(contrasts), shares.shape[1])), np.zeros((2, len(contrasts)))
         residual, informative = np.zeros(shares.shape[1]), 0.0
         for rows in self._chunks():
             design, solved = self._design[rows], self._weighted[rows] @ self._inverse
@@ -77,9 +78,12 @@ class Regression:
             influence = (self._weighted[rows] @ (self._inverse @ contrasts.T)) ** 2
             robust += influence.T @ (squares / np.maximum(free, 1e-6)[:, None])
             spread += influence.sum(axis=0)
+            squared += (influence**2).sum(axis=0)
             residual += self._weights[rows] @ squares
             informative += self._weights[rows] @ free
-        return Estimates(contrasts @ coefficients, robust, spread, residual / informative, self.freedom)
+        # Satterthwaite's count, so that a group of one or two documents proves nothing.
+        freedom = (spread**2 / squared - 1).clip(0.1, self.freedom)
+        return Estimates(contrasts @ coefficients, robust, spread, freedom, residual / informative)
 
     def _chunks(self) -> Iterator[slice]:
         return (slice(start, start + _CHUNK) for start in range(0, self._design.shape[0], _CHUNK))

@@ -70,6 +70,12 @@ class Trends:
     def to_csv(self, path: str | PathLike[str]) -> None:
         write_csv(self.to_frame(), Path(path))
 
+    def plot(self, path: str | PathLike[str]) -> None:
+        """Write a PNG or SVG file with a panel for each topic."""
+        from topicgrove.views.trends.plot import plot_trends
+
+        plot_trends(self, Path(path))
+
     def to_text(self, width: int = 100) -> str:
         findings = self.findings[:_FINDINGS_SHOWN]
         if more := len(self.findings) - len(findings):
