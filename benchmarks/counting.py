@@ -48,7 +48,7 @@ def report(label, contender, *arguments):
         future = pool.submit(contender, *arguments)
         while not future.done():
             peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children(recursive=True))))
-            time.sleep(0.05)
+            time.sleep(0.1)
         seconds, note = future.result()
     print(f"{label:<12}{seconds:6.1f} s {peak / 1e6:6.0f} MB   {note}")
     return seconds

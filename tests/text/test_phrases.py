@@ -69,7 +69,8 @@ def test_phrases_can_be_turned_off(counted):
 )
 def test_merging_follows_the_cases_worked_by_hand(terms, expected):
     parts = np.array([[0, 1, -1], [1, 2, -1], [1, 2, 3]])
-    trie = PhraseTrie.of(parts, np.array([10, 11, 12]), np.array([0.5, 0.9, 0.6]), 6)
+    roles = np.array([CONTENT] * 4 + [LINK, ARTICLE], np.uint8)
+    trie = PhraseTrie.of(parts, np.array([10, 11, 12]), np.array([0.5, 0.9, 0.6]), roles)
     terms = np.array(terms, np.int32)
-    trie.merge(terms, np.array([CONTENT] * 4 + [LINK, ARTICLE], np.uint8))
+    trie.merge(terms, roles)
     assert terms.tolist() == expected

@@ -110,7 +110,7 @@ class Vocabulary:
     @cached_property
     def trie(self) -> PhraseTrie:
         phrases, parts = self._phrases
-        return PhraseTrie.of(parts, phrases, self._table["strength"].gather(phrases).to_numpy(), len(self))
+        return PhraseTrie.of(parts, phrases, self._table["strength"].gather(phrases).to_numpy(), self.roles)
 
     @cached_property
     def _phrases(self) -> tuple[np.ndarray, np.ndarray]:

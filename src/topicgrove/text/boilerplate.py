@@ -10,6 +10,7 @@ from typing import Self
 
 import numpy as np
 
+from topicgrove.jit import kernel
 from topicgrove.text.ranges import ranges
 from topicgrove.text.splitting import HYPHEN
 from topicgrove.text.tokens import Tokens
@@ -19,7 +20,8 @@ _TOKENS_READ = 240  # from the two ends of each document, where boilerplate stan
 _REPEATS = 12  # documents; more than quote one sentence in a discussion
 _SHORTEST_PASSAGE = 12  # words; a shorter repeat is a long name or a turn of phrase, unless it is pervasive
 _PERVASIVE = 0.2  # of the documents
-_FACTORS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0xD6E8FEB86659FD93], np.uint64)
+_FACTOR = np.uint64(0x9E3779B97F4A7C15)
+_OLDEST_FACTOR = np.uint64(pow(int(_FACTOR), _SHINGLE, 2**64))
 _ROW_BITS = np.uint64(16)  # the low bits of a shingle's hash are left free
 _SIEVE_SHIFT = np.uint64(44)
 
@@ -82,15 +84,25 @@ class Boilerplate:
 
 def _shingles(tokens: Tokens, form_hashes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The positions of the words, and the hash of the shingle that starts at each."""
-    positions = np.flatnonzero(tokens.forms > HYPHEN)
-    hashes = form_hashes.take(tokens.forms.take(positions))
-    for doubling, factor in enumerate(_FACTORS):
-        step = 1 << doubling
-        longer = hashes[:-step] * factor
-        longer += hashes[step:]
-        hashes = longer
-    hashes &= ~np.uint64(0) << _ROW_BITS
-    return positions, hashes
+    positions, hashes = np.empty(len(tokens.forms), np.int32), np.empty(len(tokens.forms), np.uint64)
+    n_words = _roll(tokens.forms, form_hashes, positions, hashes)
+    return positions[:n_words], hashes[_SHINGLE - 1 : n_words]
+
+
+@kernel
+def _roll(forms: np.ndarray, form_hashes: np.ndarray, positions: np.ndarray, hashes: np.ndarray) -> int:
+    """List the words' positions, each with the hash of the shingle that ends there. Returns their number."""
+    n = 0
+    for i in range(len(forms)):
+        positions[n], hashes[n] = i, form_hashes[forms[i]]
+        n += forms[i] > HYPHEN
+    rolling = np.uint64(0)
+    for i in range(n):
+        rolling = rolling * _FACTOR + hashes[i]
+        if i >= _SHINGLE:
+            rolling -= form_hashes[forms[positions[i - _SHINGLE]]] * _OLDEST_FACTOR
+        hashes[i] = (rolling * _FACTOR) >> _ROW_BITS << _ROW_BITS
+    return n
 
 
 def _once_a_row(tokens: Tokens, form_hashes: np.ndarray) -> np.ndarray:

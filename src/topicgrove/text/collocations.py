@@ -60,7 +60,7 @@ def find_phrases(sample: Sample, fewest_documents: int, run: Map) -> pl.DataFram
         parts, firsts = np.unique(np.vstack([parts, longer]), axis=0, return_index=True)
         strengths = np.concatenate([strengths, strength])[firsts]
         terms, roles = sample.terms.copy(), np.concatenate([sample.roles, np.full(len(parts), CONTENT, np.uint8)])
-        trie = PhraseTrie.of(parts, n_terms + np.arange(len(parts)), strengths, n_terms)
+        trie = PhraseTrie.of(parts, n_terms + np.arange(len(parts)), strengths, sample.roles)
         spans = _by_parts(partial(trie.merge, roles=roles), terms, cuts, run)
     found = _commonest_spellings(sample, terms[spans[:, 0]] - n_terms, spans, rows, fewest_documents)
     if sample.language.loose_ends:

@@ -17,6 +17,8 @@ SKIP = -2  # a hyphen, or a token that is now part of a phrase
 # What a term is to a phrase.
 CONTENT, NOISE, LINK, ARTICLE = range(4)
 
+_SIEVE_SIZE, _SIEVE_FACTOR = 2**20, 0x9E3779B1
+
 
 @dataclass(frozen=True)
 class PhraseTrie:
@@ -26,11 +28,12 @@ class PhraseTrie:
     labels: np.ndarray  # each edge's term, ascending within a node
     phrases: np.ndarray  # the phrase that ends with each edge, or -1
     strengths: np.ndarray  # and its strength
+    sieve: np.ndarray  # by the hash of two tokens' terms, whether a phrase may start with them
 
     @classmethod
-    def of(cls, parts: np.ndarray, ids: np.ndarray, strengths: np.ndarray, n_terms: int) -> Self:
+    def of(cls, parts: np.ndarray, ids: np.ndarray, strengths: np.ndarray, roles: np.ndarray) -> Self:
         """`parts` has a row of terms for each phrase, padded with -1."""
-        nodes = parts[:, 0].astype(np.int64)
+        n_terms, nodes = len(roles), parts[:, 0].astype(np.int64)
         edges = np.zeros(0, np.int64)
         for column in parts.T[1:]:
             longer = column >= 0
@@ -40,12 +43,16 @@ class PhraseTrie:
         phrases, edge_strengths = np.full(len(edges), -1, np.int32), np.zeros(len(edges), np.float32)
         phrases[nodes - n_terms], edge_strengths[nodes - n_terms] = ids, strengths
         first = np.cumsum(np.bincount((edges >> 32) + 1, minlength=n_terms + len(edges) + 1), dtype=np.int32)
-        return cls(first, edges.astype(np.int32), phrases, edge_strengths)
+        sieve, openers = np.zeros(_SIEVE_SIZE, bool), parts[:, 0].astype(np.int64) * _SIEVE_FACTOR
+        for second in (parts[:, 1], SKIP, *np.flatnonzero(roles == LINK)):
+            sieve[(openers + second) % _SIEVE_SIZE] = True
+        return cls(first, edges.astype(np.int32), phrases, edge_strengths, sieve)
 
     def merge(self, terms: np.ndarray, roles: np.ndarray) -> np.ndarray:
         """Put each phrase in place of its first term. Returns the position of each one's first and last token."""
-        spans = np.empty((len(terms) // 2, 2), np.int64)
-        return spans[: _merge(terms, roles, self.first, self.labels, self.phrases, self.strengths, spans)]
+        starts, spans = np.empty(len(terms), np.int32), np.empty((len(terms) // 2, 2), np.int64)
+        trie = self.first, self.labels, self.phrases, self.strengths, self.sieve
+        return spans[: _merge(terms, roles, *trie, starts, spans)]
 
 
 def adjacent_pairs(terms: np.ndarray, roles: np.ndarray) -> np.ndarray:
@@ -113,14 +120,19 @@ def _merge(
     labels: np.ndarray,
     phrases: np.ndarray,
     strengths: np.ndarray,
+    sieve: np.ndarray,
+    starts: np.ndarray,
     spans: np.ndarray,
 ) -> int:
     """From the left; but a phrase yields its last word to a stronger one: `former [Soviet Union]`."""
-    n = 0
-    for i in range(len(terms)):
-        if terms[i] < 0 or first[terms[i]] == first[terms[i] + 1]:
+    n = n_starts = 0
+    for i in range(len(terms) - 1):  # without branches, which would be mispredicted at every other token
+        starts[n_starts] = i
+        n_starts += sieve[(np.int64(terms[i]) * _SIEVE_FACTOR + terms[i + 1]) & (len(sieve) - 1)]
+    for i in starts[:n_starts]:
+        if terms[i] < 0:
             continue
-        edge, last = _longest(terms, roles, first, labels, phrases, i)
+        edge, last = _longest(terms, roles, first, labels, phrases, int(np.int64(i)))
         if edge < 0:
             continue
         rival, _ = _longest(terms, roles, first, labels, phrases, last)
