@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from scipy import sparse
@@ -22,3 +25,8 @@ def test_an_unknown_word_gets_one_column_beyond_the_vocabulary():
 def test_a_mistake_is_named(topics, n, message):
     with pytest.raises(InputError, match=message):
         top_terms(topics, n)
+
+
+def test_a_module_is_reached_from_the_package_without_its_own_import():
+    code = "import topicgrove as tg; print(tg.quality.lists.top_terms([[1, 3, 2]], 2), hasattr(tg.quality, 'none'))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[[1 2]] False"

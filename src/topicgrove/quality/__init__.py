@@ -2,3 +2,14 @@
 
 `assessment.assess` takes most of them at once; each of the other modules holds one family.
 """
+
+from importlib import import_module
+from importlib.util import find_spec
+from types import ModuleType
+
+
+def __getattr__(name: str) -> ModuleType:
+    """Each module is imported when it is first used, as in `topicgrove.quality.edges.kl_sim`."""
+    if not name.isidentifier() or find_spec(f"{__name__}.{name}") is None:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return import_module(f"{__name__}.{name}")

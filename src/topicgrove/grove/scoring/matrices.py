@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import groupby, islice
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
@@ -26,6 +27,8 @@ from topicgrove.sources.document import Document, Unreadable
 
 if TYPE_CHECKING:
     from topicgrove.grove.grove import Grove
+
+_BATCH = 2000  # passages
 
 
 @dataclass(frozen=True)
@@ -95,11 +98,19 @@ class Matrices:
     def stored(self) -> Iterator[Document]:
         """The grove's own passages, with the title on each document's first."""
         shelf, last, text = self.grove.shelf, -1, ""
-        titles, tokenised = shelf.documents["title"], self.grove.settings.reading.tokenised
         for row, start, stop in shelf.passages.select("document", "start", "stop").iter_rows():
-            title, text = ("", text) if row == last else (titles[row], shelf.text(row))
-            yield Document("", "", text[start:stop], "" if tokenised else title)
+            title, text = ("", text) if row == last else (shelf.documents["title"][row], shelf.text(row))
+            yield Document("", "", text[start:stop], title)
             last = row
+
+    def stored_in_order(self) -> Iterator[Sequences]:
+        # A grove keeps a list of terms as their text with spaces between, and such a text alone splits into its counts.
+        first = list(islice(self.stored(), _BATCH))
+        counted = self.counts.take(np.arange(len(first))).sum(axis=0)
+        split = self._as_given(first).terms
+        if np.array_equal(np.bincount(split[split != NO_TERM], minlength=len(counted)), counted):
+            return self.in_order(replace(passage, terms={}) for passage in self.stored())
+        return self.in_order(self.stored())
 
     def recount(self, passages: Iterable[Document]) -> sparse.csr_array:
         return self.grove.corpus.recount(passages, self.grove.workers)[:, self._ids]
@@ -107,14 +118,18 @@ class Matrices:
     def in_order(self, passages: Iterable[Document]) -> Iterator[Sequences]:
         """The passages' words in order. Function words are gone; a word that the model lacks keeps its place."""
         corpus = self.grove.corpus
-        if self.grove.settings.reading.tokenised:
-            keys = corpus.vocabulary.keys.gather(self._ids).to_list()
-            yield Sequences.of((passage.text.split() for passage in passages), keys)
-            return
         columns = np.full(len(corpus.vocabulary) + 1, NO_TERM, np.int32)
         columns[self._ids] = np.arange(len(self._ids))
-        for terms, bounds in sequences(corpus, passages, self.grove.workers):
-            yield Sequences(columns[terms], bounds)
+        for is_prose, run in groupby(passages, lambda passage: passage.terms is None):
+            if is_prose:
+                for terms, bounds in sequences(corpus, run, self.grove.workers):
+                    yield Sequences(columns[terms], bounds)
+            while not is_prose and (batch := list(islice(run, _BATCH))):
+                yield self._as_given(batch)
+
+    def _as_given(self, passages: list[Document]) -> Sequences:
+        keys = self.grove.corpus.vocabulary.keys.gather(self._ids).to_list()
+        return Sequences.of((passage.text.split() for passage in passages), keys)
 
     @cached_property
     def _ids(self) -> np.ndarray:

@@ -5,6 +5,7 @@ from dataclasses import fields
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import polars as pl
 
 from topicgrove.errors import InputError
@@ -17,6 +18,7 @@ from topicgrove.grove.scoring.weak_spots import weak_spots
 from topicgrove.progress import stage
 from topicgrove.quality.agreement import LabelAgreement, label_agreement
 from topicgrove.quality.assessment import assess
+from topicgrove.quality.cooccurrence import counts_of
 from topicgrove.quality.lists import NO_TERM, USUAL_LENGTH
 from topicgrove.quality.windows import Sequences, Windows
 from topicgrove.sources.options import ReadOptions
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
     from topicgrove.grove.grove import Grove
 
 MOST_REFITS = 100
+_LEEWAY = 0.02  # for ready-made terms that hold a space
 
 FilePath = str | PathLike[str]
 
@@ -121,17 +124,20 @@ def _reference(
     if window is None:
         return matrices.counts if sources is None else matrices.recount(matrices.read(sources, reading)), None
     if sources is None:
-        return matrices.counts, Windows(_ordered(matrices.in_order(matrices.stored())), window)
-    passages = list(matrices.read(sources, reading))  # standard input cannot be read twice
-    return matrices.recount(passages), Windows(_ordered(matrices.in_order(passages)), window)
+        counts, texts = matrices.counts, matrices.stored_in_order()
+    else:
+        passages = list(matrices.read(sources, reading))  # standard input cannot be read twice
+        counts, texts = counts_of(matrices.recount(passages)), matrices.in_order(passages)
+    return counts, Windows(_checked(texts, counts.column_totals.sum()), window)
 
 
-def _ordered(texts: Iterable[Sequences]) -> Iterator[Sequences]:
-    has_words = False
+def _checked(texts: Iterable[Sequences], n_counted: float) -> Iterator[Sequences]:
+    """The texts, unless they prove not to be what was counted: the text of a bag of words lists each term once."""
+    n_found = 0
     for part in texts:
-        has_words |= bool((part.terms != NO_TERM).any())
+        n_found += int(np.count_nonzero(part.terms != NO_TERM))
         yield part
-    if not has_words:
+    if abs(n_found - n_counted) > _LEEWAY * n_counted:
         raise InputError("These documents came as counts, so their words have no order. Leave --window out.")
 
 
