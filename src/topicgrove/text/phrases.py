@@ -44,7 +44,7 @@ class PhraseTrie:
         phrases[nodes - n_terms], edge_strengths[nodes - n_terms] = ids, strengths
         first = np.cumsum(np.bincount((edges >> 32) + 1, minlength=n_terms + len(edges) + 1), dtype=np.int32)
         sieve, openers = np.zeros(_SIEVE_SIZE, bool), parts[:, 0].astype(np.int64) * _SIEVE_FACTOR
-        for second in (parts[:, 1], SKIP, *np.flatnonzero(roles == LINK)):
+        for second in (parts[:, 1], *np.append(np.flatnonzero(roles == LINK), SKIP)):
             sieve[(openers + second) % _SIEVE_SIZE] = True
         return cls(first, edges.astype(np.int32), phrases, edge_strengths, sieve)
 
