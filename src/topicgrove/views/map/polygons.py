@@ -17,7 +17,7 @@ def measure(polygon: Polygon) -> tuple[float, complex]:
 
 
 def clip(polygon: Polygon, sides: list[int], normal: complex, limit: float, side: int) -> tuple[Polygon, list[int]]:
-    """The part where `point · normal <= limit`. `sides` labels the edge that ends at each corner; the cut gets `side`."""
+    """The part where `point · normal <= limit`. `sides` labels the edge ending at each corner; `side`, the cut."""
     turn = normal.conjugate()
     excesses = [(corner * turn).real - limit for corner in polygon]
     if not polygon or max(excesses) <= 0:

@@ -12,7 +12,7 @@ import { Panel } from "./panel/panel.js";
 import { failure, notice } from "./panel/parts.js";
 import { resultsPanel } from "./panel/results.js";
 import { topicPanel } from "./panel/topic.js";
-import { NO_DOCUMENT, NO_SEARCH, Route, toDocument, toTopic } from "./route.js";
+import { NO_DOCUMENT, NO_SEARCH, Route, toTopic } from "./route.js";
 import { switchTheme } from "./theme.js";
 import { Tree } from "./tree.js";
 
@@ -32,7 +32,7 @@ class App {
     this.atlas = new Atlas(byId("map"), {
       topic: visit,
       wander: (topic) => this.route.go({ topic: topic.id }, { passing: true }),
-      document: (document) => this.route.go(toDocument(document)),
+      document: (document) => this.route.go(this.toDocument(document)),
     });
     const visitFromOutline = (topic) => {
       this.#showOutline(false);
@@ -70,6 +70,16 @@ class App {
     return this.example ? this.grove.like(this.example, options) : this.grove.search(q, options);
   }
 
+  /** Reading sideways may lead out of the focus; the map then draws back until it shows the document's home. */
+  toDocument({ id, source, page, path }) {
+    const inside = (step) => !step.parent || path.split("/").includes(step.id);
+    return { doc: id, from: source, page: page > 1 ? page : "", topic: this.#focus.lineage.findLast(inside).id };
+  }
+
+  get #focus() {
+    return this.tree.get(this.route.view.topic) ?? this.tree.root;
+  }
+
   #ask(question) {
     const [asking, { view }] = [question.q || question.like, this.route];
     if (asking) this.route.go({ ...NO_SEARCH, ...NO_DOCUMENT, topic: "", where: view.where, ...question });
@@ -84,12 +94,14 @@ class App {
 
   #show({ returning }) {
     const { view } = this.route;
-    const focus = this.tree.get(view.topic) ?? this.tree.root;
+    const focus = this.#focus;
     if (view.q !== this.#shownView?.q || view.like) byId("query").value = view.q;
     this.#shownView = view;
     document.body.classList.toggle("reading", Boolean(view.doc));
     this.#showPlace(focus);
-    this.panel.show(this.route.address(), returning, (later) => this.#panelFor(view, focus, later));
+    // An open document stays as it is while the map moves beside it.
+    const subject = this.route.address(view.doc ? { topic: "" } : {});
+    this.panel.show(subject, returning, (later) => this.#panelFor(view, focus, later));
     this.#illuminate(view, focus);
   }
 
@@ -110,7 +122,7 @@ class App {
   }
 
   /** Light the regions of the answers or of the open document, and put a leaf's documents on the map. */
-  async #illuminate(view, asked) {
+  async #illuminate(view, focus) {
     const { grove, tree } = this;
     // A failure is for the panel to report, which has made the same requests.
     const ask = (wanted, request) => (wanted ? request().catch(() => null) : null);
@@ -120,10 +132,6 @@ class App {
       ask(searching && !view.doc, () => this.find(tree.root)),
     ]);
     if (view !== this.route.view || tree !== this.tree) return;
-    // Reading sideways may lead out of the focus; the map then draws back until it shows the document's home.
-    const home = tree.home(open?.path);
-    const focus = home ? asked.lineage.findLast((step) => home.lineage.includes(step)) : asked;
-    this.#showPlace(focus);
     const lit = open?.shares ?? answers?.topics;
     const shares = lit?.length ? tree.shares(lit) : null;
     this.atlas.light(shares);
@@ -136,7 +144,8 @@ class App {
       ask(isLeaf, () => grove.browse({ topic: focus.id, where: view.where, limit: TOWNS })),
       ask(isLeaf && searching, () => this.find(focus)),
     ]);
-    if (view === this.route.view) this.atlas.settle(towns?.documents ?? [], found?.documents ?? [], open, home);
+    if (view !== this.route.view || tree !== this.tree) return;
+    this.atlas.settle(towns?.documents ?? [], found?.documents ?? [], open, tree.home(open?.path));
   }
 
   #showOutline(shown) {
@@ -152,7 +161,7 @@ class App {
       byId("query").select();
     } else if (event.key === "Escape") {
       const { view } = this.route;
-      const above = this.tree.get(view.topic)?.parent;
+      const above = this.#focus.parent;
       if (document.body.classList.contains("outlined")) this.#showOutline(false);
       else this.route.go(view.doc ? NO_DOCUMENT : above ? toTopic(above) : NO_SEARCH);
     }

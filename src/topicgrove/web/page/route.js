@@ -64,4 +64,3 @@ export class Route {
 }
 
 export const toTopic = (topic) => ({ ...NO_DOCUMENT, topic: topic.id });
-export const toDocument = ({ id, source, page }) => ({ doc: id, from: source, page: page > 1 ? page : "" });

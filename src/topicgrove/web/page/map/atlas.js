@@ -9,7 +9,7 @@ import { listenForGestures } from "./gestures.js";
 import { INKS } from "./inks.js";
 import { Labels } from "./labels.js";
 import { straighten } from "./meander.js";
-import { paint } from "./paint.js";
+import { PIN_RADIUS, paint } from "./paint.js";
 import { placeLabels } from "./placing.js";
 
 // Zooming by hand enters a region once the scale is this part of the one at which it fills the screen.
@@ -63,7 +63,8 @@ export class Atlas {
       glows.set(topic, topic.level === 1 ? own : 0.7 * own + 0.3 * glows.get(topic.parent));
     }
     this.#fades.glow.aim(glows);
-    this.#fades.dusk.aim(shares ? [["map", 1]] : []);
+    // Among a leaf's towns there is nothing left to tell apart by colour.
+    this.#fades.dusk.aim(shares && this.#shown.focus.children.length ? [["map", 1]] : []);
     this.#change({ shares });
   }
 
@@ -79,6 +80,7 @@ export class Atlas {
       radius: rank < CAPITALS ? 3.6 : 2.2,
     }));
     const own = open && towns.find((town) => documentKey(town.document) === documentKey(open));
+    if (own) Object.assign(own, { found: true, radius: PIN_RADIUS });
     this.#change({ towns, pin: own?.point ?? home?.shape.centre });
   }
 

@@ -4,7 +4,7 @@
 const WAVES = Array.from({ length: 22 }, (_, n) => {
   const length = 820 * 0.76 ** n;
   const angle = 0.9 + 2.39996 * n;
-  const slope = n < 6 ? 0.27 : 0.25;
+  const slope = n < 3 ? 0.2 : n < 8 ? 0.22 : 0.29;
   const frequency = (2 * Math.PI) / length;
   return { cos: Math.cos(angle), sin: Math.sin(angle), frequency, height: slope / frequency, phase: 1.7 * n * n + 0.6 };
 });

@@ -6,6 +6,7 @@ import { landColour, ribbonColour } from "./inks.js";
 const SMALLEST_PIXELS = 13;
 const SHALLOWS = [46, 26, 11];
 const GRID_UNITS = 125;
+export const PIN_RADIUS = 8;
 
 export function paint(context, scene) {
   const { camera, tree } = scene;
@@ -87,7 +88,7 @@ function paintBorders(pen, { tree, inks, focus }, regions) {
   for (const { topic } of regions) {
     const below = topic.level - focus.level;
     // Each border is drawn from both sides, and again for every level that it bounds.
-    const [alpha, pixels] = focus.lineage.includes(topic.parent) ? [0.34, 1] : below <= 2 ? [0.13, 0.8] : [0.05, 0.7];
+    const [alpha, pixels] = focus.lineage.includes(topic.parent) ? [0.34, 1] : below <= 2 ? [0.17, 0.8] : [0.055, 0.7];
     pen.stroke(pen.path(topic), `rgb(${inks.border} / ${alpha})`, pixels);
   }
   pen.stroke(pen.path(tree.root), inks.coast, 1);
@@ -121,7 +122,7 @@ function paintTowns(context, { camera, inks, towns, pin, hovered }) {
   };
   for (const town of towns) dot(town.point, town.radius + (town === hovered ? 2 : 0), town.found ? inks.pin : inks.town);
   if (pin) {
-    dot(pin, 8, inks.pin);
+    dot(pin, PIN_RADIUS, inks.pin);
     dot(pin, 1.5, inks.halo);
   }
 }

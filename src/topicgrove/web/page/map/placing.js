@@ -3,10 +3,11 @@
 
 import { percent } from "../format.js";
 import { LEADING, settings, shortened } from "./lettering.js";
+import { PIN_RADIUS } from "./paint.js";
 
 const SMALLEST = 11;
 const GAP = 3;
-const SPOTS = 16;
+const SPOTS = 24;
 const NOTE_SIZE = 11; // of the line under a name that gives its share; as in map.css
 const TOWN_SIZE = 12;
 const PROBE_PIXELS = 28;
@@ -19,17 +20,17 @@ export function placeLabels(scene, reserved) {
   const weight = (topic) => (shares?.get(topic) ?? 0) + topic.shape.area * 1e-9;
   const ranked = (topics) => seen(topics).sort((a, b) => weight(b) - weight(a));
 
-  if (pin) sheet.reserve(camera.toScreen(pin), 9);
+  if (pin) sheet.reserve(camera.toScreen(pin), PIN_RADIUS);
   const mains = ranked(focus.children.length ? focus.children : towns.length ? [] : [focus]);
   // Names that fit inside their regions go first, so that none loses its place to one that spills over.
-  const spilling = mains.filter((topic) => !placeInside(sheet, topic, "main", shares?.get(topic)));
+  const spilling = mains.filter((topic) => !placeInside(sheet, topic, "main", topic.name, shares?.get(topic)));
   for (const topic of spilling) placeAcross(sheet, topic, shares?.get(topic));
   for (const town of towns.filter((town) => town.found || town.radius > 3)) {
     sheet.reserve(camera.toScreen(town.point), town.radius);
   }
-  for (const town of towns.toSorted((a, b) => b.found - a.found)) placeTown(sheet, town, towns);
+  for (const town of towns.toSorted((a, b) => b.found - a.found || b.radius - a.radius)) placeTown(sheet, town, towns);
   for (const topic of ranked(mains.flatMap((main) => (main.children.length > 1 ? main.children : [])))) {
-    placeInside(sheet, topic, "minor");
+    if (!placeInside(sheet, topic, "minor", topic.name)) placeInside(sheet, topic, "minor", firstPart(topic.name));
   }
   if (resting) placeNeighbours(sheet, scene);
   return sheet.labels;
@@ -79,15 +80,16 @@ function within(shape, [x, y], label, camera) {
   return left <= right && camera.toScreen([Math.max(left, Math.min(right, x)), y]);
 }
 
+const firstPart = (name) => name.split(/, | & /)[0];
 const spotsOf = (shape) => (shape.spots ??= shape.scatter(SPOTS));
 
-function placeInside(sheet, topic, kind, share) {
+function placeInside(sheet, topic, kind, name, share) {
   const { shape } = topic;
   const pixels = shape.size * sheet.camera.view.scale;
   const largest = Math.round(kind === "main" ? Math.min(24, 8.5 + pixels / 25) : Math.min(14, 9.5 + pixels / 60));
   const spots = spotsOf(shape).slice(0, kind === "main" ? 5 : SPOTS);
   for (let size = Math.max(largest, SMALLEST); size >= SMALLEST; size -= size > 14 ? 2 : 1) {
-    const labels = labelsFor(topic, kind, topic.name, size, share).filter(
+    const labels = labelsFor(topic, kind, name, size, share).filter(
       ({ width, height }) => width * height < 0.7 * pixels ** 2,
     );
     // A name that would stretch right across its region reads better on more lines.
@@ -105,7 +107,7 @@ function placeInside(sheet, topic, kind, share) {
 /** A main region too small for its name: let the name spill over a little, or give only its first part. */
 function placeAcross(sheet, topic, share) {
   const pixels = topic.shape.size * sheet.camera.view.scale;
-  const first = topic.name.split(/, | & /)[0];
+  const first = firstPart(topic.name);
   const points = spotsOf(topic.shape).slice(0, 8).map((spot) => sheet.camera.toScreen(spot));
   const crowded = topic.parent?.children.length > 30;
   for (const name of [topic.name, first === topic.name ? shortened(first, 14) : `${first}…`]) {

@@ -17,6 +17,7 @@ export class Panel {
 
   /** `build` is given `later(load, render)`, which makes a gap that shows waiting, failure, or the rendered answer. */
   async show(address, returning, build) {
+    if (address === this.#latest?.address && !returning) return;
     const loading = [];
     const later = (load, render) => {
       const gap = element("div", { class: "gap" });
@@ -31,12 +32,13 @@ export class Panel {
       loading.push(attempt());
       return gap;
     };
-    const content = (this.#latest = element("div", { class: "content" }, build(later)));
+    const content = element("div", { class: "content" }, build(later));
+    this.#latest = { address, content };
     const loaded = (async () => {
       for (const part of loading) await part; // a part that arrives may add others
     })();
     await Promise.race([loaded, new Promise((resolve) => setTimeout(resolve, PATIENCE))]);
-    if (content === this.#latest) this.#swap(content, address, returning);
+    if (content === this.#latest.content) this.#swap(content, address, returning);
   }
 
   #swap(content, address, returning) {

@@ -2,7 +2,7 @@
 
 import { element, refill } from "../dom.js";
 import { codePoints, documentName, number } from "../format.js";
-import { NO_DOCUMENT, toDocument, toTopic } from "../route.js";
+import { NO_DOCUMENT, toTopic } from "../route.js";
 
 export const section = (title, ...content) => element("section", {}, element("h3", {}, title), content);
 
@@ -26,12 +26,13 @@ export function topicLink(app, topic, attributes = {}, ...content) {
   return app.route.link(toTopic(topic), all, content.length ? content : topic.name);
 }
 
-/** Rows of `{topic or name, part, figure, depth}`, each with a bar that is the `part` of the full width. */
+/** Rows of `{topic or name, part, figure, depth, note}`, each with a bar that is the `part` of the full width. */
 export function bars(app, rows) {
-  const row = ({ topic, name = topic.name, part, figure, depth = 0 }) => {
+  const row = ({ topic, name = topic.name, part, figure, depth = 0, note }) => {
     const content = [element("span", { class: "name" }, name), element("span", { class: "figure" }, figure)];
     const look = { class: topic ? "bar" : "bar plain", "--part": part, "--depth": depth };
-    return element("li", {}, topic ? topicLink(app, topic, look, content) : element("div", look, content));
+    const bar = topic ? topicLink(app, topic, look, content) : element("div", look, content);
+    return element("li", {}, bar, note && element("p", { class: "note" }, note));
   };
   return element("ul", { class: "bars" }, rows.map(row));
 }
@@ -67,7 +68,7 @@ function hitItem(app, hit, beside) {
   return element(
     "li",
     {},
-    app.route.link(toDocument(hit), { class: "title", dir: "auto" }, documentName(hit)),
+    app.route.link(app.toDocument(hit), { class: "title", dir: "auto" }, documentName(hit)),
     hit.snippet && element("p", { dir: "auto" }, snippet),
     about.some(Boolean) && element("div", { class: "about" }, about),
   );

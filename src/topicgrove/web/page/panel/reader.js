@@ -5,11 +5,13 @@ import { codePoints } from "../format.js";
 import { spanned } from "./parts.js";
 
 const PAGE_BREAK = "\f";
+// The end of a line that was only wrapped: it is long, ends no sentence, and a word follows. A space takes its place.
+const WRAPPING = /\n(?<=[^\n]{54}[^\n.:!?]\n)(?=[ \t]*[\p{L}(])/gu;
 const FIRST_STRETCH = 3000; // code points; each further one is four times as long
 
 /** The text from `firstPage` on. `wrap(word, about)` makes the element for each of the `spans`. */
 export function reader(given, firstPage, spans, wrap) {
-  const text = codePoints(given);
+  const text = codePoints(given.replace(WRAPPING, " "));
   const starts = [0];
   for (let at; (at = text.indexOf(PAGE_BREAK, starts.at(-1))) >= 0; ) starts.push(at + 1);
   const body = element("article", { dir: "auto" });

@@ -6,7 +6,7 @@ import { filters } from "./filters.js";
 import { bars, chips, hits, section } from "./parts.js";
 import { trendsSection } from "./trends.js";
 
-const FIRST_DOCUMENTS = 6;
+const FIRST_DOCUMENTS = 5;
 const MORE_DOCUMENTS = 20;
 const WORDS = 18;
 const ROWS = 12;
@@ -48,8 +48,8 @@ function onePanel(page) {
       otherParents(app, others),
       sourcesSection(app, sources),
     ]),
-    trendsSection(page),
     documentsSection(page),
+    trendsSection(page),
   );
 }
 
@@ -58,7 +58,12 @@ export const heading = (kicker, title, line) =>
 
 function subtopics({ app, focus }, title) {
   const largest = focus.children.toSorted((a, b) => b.documents - a.documents);
-  const rows = largest.map((topic) => ({ topic, part: topic.documents / largest[0].documents, figure: number(topic.documents) }));
+  const rows = largest.map((topic) => ({
+    topic,
+    part: topic.documents / largest[0].documents,
+    figure: number(topic.documents),
+    note: !focus.parent && topic.words.join(", "),
+  }));
   return rows.length > 0 && section(title, bars(app, focus.parent ? rows : rows.slice(0, ROWS)));
 }
 
