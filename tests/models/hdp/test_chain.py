@@ -68,7 +68,7 @@ def distance(visits, exact):
 
 
 def sweep_distance(n_sweeps, attempts):
-    chain = Chain(tokens(FOUR), ETA, True, attempts, 0, Workers(1))
+    chain = Chain(tokens(FOUR), ETA, True, attempts, burn_in=0, seed=0, workers=Workers(1))
     state = {"assigned": np.zeros(4, np.uint16), "weights": np.eye(200)[0] / 2, "concentrations": np.ones(2)}
     visits = Counter()
     for iteration in range(n_sweeps):

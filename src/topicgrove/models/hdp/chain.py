@@ -17,6 +17,10 @@ from topicgrove.models.hdp.topics import TermTopic, count_topics, draw_topics
 from topicgrove.models.training import State
 from topicgrove.shards.workers import Workers
 
+CULL_EVERY = 5
+# An attempt to merge looks at every token once. A cull looks at no more than this many.
+CULL_TOKENS = 2**26
+
 
 @dataclass(frozen=True)
 class Chain:
@@ -24,6 +28,7 @@ class Chain:
     eta: float
     exact: bool
     attempts: int  # at a split or a merge, before each sweep
+    burn_in: int  # the sweeps during which spare topics are culled; every later one keeps the posterior
     seed: int
     workers: Workers
 
@@ -34,10 +39,12 @@ class Chain:
         moves = Moves(self.tokens, state["assigned"], state["weights"], alpha, gamma, self.eta, rng)
         for _ in range(self.attempts):
             moves.attempt()
+        if iteration < self.burn_in and iteration % CULL_EVERY == CULL_EVERY - 1:
+            moves.cull(min(2 * int(np.count_nonzero(state["weights"])), CULL_TOKENS // len(self.tokens)))
         prior = alpha * sticks.open_new_topics(state["weights"], gamma, rng)
         state["assigned"], tables, log_likelihood = self.reassign(state["assigned"], prior, rng)
         alpha = sticks.draw_concentration(alpha, self.tokens.lengths, tables.sum(), sticks.ALPHA_PRIOR, rng)
-        n_tables, n_topics = tables.sum(keepdims=True), np.count_nonzero(tables)
+        n_tables, n_topics = tables.sum(keepdims=True), int(np.count_nonzero(tables))
         gamma = sticks.draw_concentration(gamma, n_tables, n_topics, sticks.GAMMA_PRIOR, rng)
         state["weights"], state["concentrations"] = sticks.draw_weights(tables, gamma, rng), np.array([alpha, gamma])
         return log_likelihood / len(self.tokens)

@@ -28,6 +28,7 @@ EXACT_TERMS = 200
 MOST_SMOOTHING = 0.01
 # The fit is noisy from sweep to sweep, and topics go on sharpening for a while after it has settled.
 WINDOW = 25
+BURN_IN = 150
 SHARE_ROUNDS = 20
 
 
@@ -106,7 +107,7 @@ class HDP(TopicModel):
             return top_terms(counts[:, _used_slots(counts)].toarray().T, TRACED_TERMS)
 
         # Sweeps over a small collection are cheap, and its spare topics take longer to die than its fit to settle.
-        min_iter = min(2**25 // len(chain.tokens), 400)
+        min_iter = min(2**26 // len(chain.tokens), 2 * BURN_IN)
         limits: dict[str, Any] = {"max_iter": self.max_iter, "tol": self.tol, "window": WINDOW, "min_iter": min_iter}
         self._summarise(chain, job.training.run("topics", state, chain.step, traced_terms, **limits))
 
@@ -128,7 +129,8 @@ class HDP(TopicModel):
         tokens = Tokens.of(counts, token_weights(ShardedMatrix.of(counts), job.weights))
         eta = float(self.eta or np.clip(1000 / n_terms, 0.01, 0.05))
         exact = n_terms <= EXACT_TERMS if self.sampler == "auto" else self.sampler == "exact"
-        chain = Chain(tokens, eta, exact, min(max(2**18 // len(tokens), 1), 4), job.seed, job.workers)
+        attempts = int(np.clip(2**18 // len(tokens), 1, 4))  # cheap on a small collection
+        chain = Chain(tokens, eta, exact, attempts, BURN_IN, job.seed, job.workers)
         n_slots = min(self.n_components, n_documents)
         n_topics = min(self.initial_topics or min(int(2 * n_documents**0.5), 100), n_slots)
         if self.start == "graph":

@@ -14,6 +14,9 @@ from topicgrove.models.hdp.tokens import Tokens
 BLIND = 0.1
 # Each proposal, and how often it is asked for a split rather than a merge: mostly for what it does well.
 PROPOSALS = ((by_token, 0.2), (by_document, 0.8))
+# Two copies of a topic fit each other's noise, so exact merges take hundreds of sweeps to join them. Such pairs gained
+# under this many nats for a token of the smaller; planted topics that differ gained several times as much.
+LENIENCE = 0.15
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,11 @@ class Moves:
         move = self._split if self.rng.random() < splitting else self._merge
         move(proposal, (1 - splitting) / splitting)
 
+    def cull(self, attempts: int) -> None:
+        """For burn-in only, as it is biased: merge pairs that the posterior hardly tells apart."""
+        for _ in range(attempts):
+            self._merge(by_token, 1.0, LENIENCE)
+
     def _split(self, proposal: Proposal, merges_per_split: float) -> None:
         """Offer to split the topic of a random token."""
         free = np.flatnonzero(self.weights == 0)
@@ -47,7 +55,7 @@ class Moves:
             self.assigned[places[sides == 1]] = free[0]
             self.weights[[topic, free[0]]] = halves
 
-    def _merge(self, proposal: Proposal, merges_per_split: float) -> None:
+    def _merge(self, proposal: Proposal, merges_per_split: float, lenience: float = 0.0) -> None:
         """Offer to merge a random topic with that of another token of one of its terms."""
         used = np.flatnonzero(self.weights)
         topic = used[self.rng.integers(len(used))]
@@ -63,7 +71,7 @@ class Moves:
         places = np.flatnonzero(inside | (self.assigned == int(partner)))
         sides, halves = (~inside[places]).view(np.uint8), self.weights[[topic, partner]]
         log_odds = self._log_odds(proposal, places, sides, halves, deal=False) + np.log(merges_per_split)
-        if -self.rng.exponential() < -log_odds:
+        if -self.rng.exponential() < lenience * min(np.count_nonzero(sides), np.count_nonzero(1 - sides)) - log_odds:
             self.assigned[places] = topic
             self.weights[[topic, partner]] = halves.sum(), 0
 

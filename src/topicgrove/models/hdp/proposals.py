@@ -12,7 +12,7 @@ from scipy import sparse, special
 
 from topicgrove.jit import kernel
 
-# Finding a good cut took about this many rounds of power iteration on newsgroups and on Wikipedia.
+# Rounds of power iteration. A rough axis will do: a poor cut is only rejected.
 POWER_ROUNDS = 10
 # A document one standard deviation from the cut has these log odds of staying on its side.
 SHARPNESS = 12.0

@@ -1,6 +1,6 @@
 """The sampler's step over documents: given φ and β, documents are independent of each other."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,9 +9,10 @@ from topicgrove.models.hdp.tokens import Groups
 from topicgrove.models.hdp.topics import TermTopic
 
 # Repeats of a term share one pass over its row of φ, this many at a time; each then looks at the others.
-LONGEST_RUN = 32
+LONGEST_RUN: Any = np.uint64(32)
 # Unsigned indices spare Numba its check for negative ones.
-ONE = np.uint64(1)
+ZERO: Any = np.uint64(0)
+ONE: Any = np.uint64(1)
 
 
 class Swept(NamedTuple):
@@ -58,7 +59,7 @@ def _reassign(
             held[assigned[token]] += weights[token]
             mass += weights[token]
         while first < end:
-            term, weight, size = terms[first], weights[first], np.uint64(0)
+            term, weight, size = terms[first], weights[first], ZERO
             while first + size < end and terms[first + size] == term and size < LONGEST_RUN:
                 held[assigned[first + size]] -= weight
                 size += ONE
@@ -75,7 +76,7 @@ def _reassign(
                 pull -= pulls[member]
                 pulls[member] = 0.0
                 total = rest + max(pull, 0.0)
-                point, place = luck[first + member] * total, np.uint64(0)
+                point, place = luck[first + member] * total, ZERO
                 if point < rest:
                     while cumulative[place] <= point:
                         place += ONE
