@@ -13,7 +13,8 @@ from topicgrove.errors import InputError
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     flags.add_grove(parser)
-    parser.add_argument("query", nargs="*", metavar="QUERY", help="the words to search for")
+    # With nargs="*", argparse would refuse words that follow a flag.
+    parser.add_argument("query", nargs="+", metavar="QUERY", help="the words to search for").required = False
     parser.add_argument("--file", metavar="FILE", help="find documents like this file, or - for standard input")
     parser.add_argument("--related", metavar="ID", help="find documents like this one of the grove's")
     parser.add_argument("--limit", type=int, default=10, metavar="N", help="show so many (default: 10)")

@@ -80,7 +80,7 @@ def _between(start: pl.Expr, end: pl.Expr, low: float | str | None, high: float 
 
 def _number(text: str, values: pl.Series) -> float | None:
     try:
-        return (int(text) if re.fullmatch(r"-?\d{1,18}", text) else float(text)) if text else None
+        return (int(text) if re.fullmatch(r"-?\d{1,19}", text) else float(text)) if text else None
     except ValueError:
         raise InputError(
             f"{values.name!r} holds numbers, and {text!r} is none. Give one, or two joined by '..'."

@@ -11,6 +11,7 @@ import polars as pl
 from topicgrove.corpus.corpus import Corpus
 from topicgrove.corpus.lexicon import term_column
 from topicgrove.text.forms import Numbering, spell
+from topicgrove.text.language import language_of
 from topicgrove.text.phrases import GAP, SKIP
 from topicgrove.text.splitting import HYPHEN, LEMMA_MARK, character_classes, split
 from topicgrove.text.tokens import MARKS
@@ -18,6 +19,7 @@ from topicgrove.text.unspaced import missing_spaces
 from topicgrove.text.words import places_in, words_of
 
 _MARGIN = "\n" * 4  # as the splitter asks
+_SHORTEST_STEM = 4
 
 
 @dataclass(frozen=True)
@@ -66,11 +68,21 @@ class Glossary:
         return self._terms_at(self._accented, words)
 
     def guessed(self, words: pl.DataFrame, language: int) -> np.ndarray:
-        """(words,): the terms of words that the collection lacks, by their lemma or else without their accents."""
-        terms = self._lexicon.terms(words, self._corpus.language_codes[language])
-        bare = words.select(_unaccented(pl.col("word"))).to_series()
-        for table in (self._table, self._accented):
-            terms = np.where(terms == GAP, self._terms_at(table, bare)[language], terms)
+        """(words,): the terms of words that the collection lacks, by their lemma, an ending or their accents."""
+        code, word = self._corpus.language_codes[language], pl.col("word")
+        terms = self._lexicon.terms(words.with_columns(pl.col("surface").str.to_lowercase()), code)
+        # The dictionary lacks most names, and the collection may hold one only with an ending.
+        rules = (rule.split(">") for rule in language_of(code).endings)
+        inflected = [
+            pl.when(word.str.ends_with(base) & (word.str.len_chars() >= len(base) + _SHORTEST_STEM))
+            .then(word.str.strip_suffix(base) + ending)
+            .otherwise(word)
+            for ending, base in rules
+        ]
+        for table, spellings in ((self._table, [*inflected, _unaccented(word)]), (self._accented, [_unaccented(word)])):
+            tried = words.select(pl.concat_list(spellings)).to_series().explode()
+            for found in self._terms_at(table, tried)[language].reshape(len(words), -1).T:
+                terms = np.where(terms == GAP, found, terms)
         return terms
 
     def _terms_at(self, table: pl.DataFrame, words: pl.Series) -> np.ndarray:

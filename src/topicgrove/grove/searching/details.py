@@ -16,7 +16,7 @@ from topicgrove.sources.document import Scalar
 
 SUGGESTED = 5
 # A tag is suggested only if it is at least this likely, beside the likeliest one.
-_LEAST_TAG = 0.1
+_LEAST_TAG = 0.25
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """A column as the values that topics are compared across: periods, numbers or groups."""
 
+import math
 import re
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -15,8 +16,8 @@ STEPS = {"day": "1d", "week": "1w", "month": "1mo", "quarter": "1q", "year": "1y
 MOST_VALUES = 50
 MOST_PERIODS = 1000
 OTHERS = "(others)"
-# Periods and ranges are made long enough to hold so many documents on average.
-_ENOUGH = 20
+# There are more than a dozen periods or numbers only if they hold so many documents on average.
+_ENOUGH = 100
 _RANGES = 10
 _YEARS = 1000, 2200
 _YEAR_NAME = re.compile(r"(?i)year|\byr\b|date|ann[ée]e|jahr|año|год")
@@ -64,8 +65,8 @@ def _periods(column: pl.Series, step: str | None) -> Axis:
     if not step:
         sizes = {name: _starts(distinct, name).n_unique() for name in steps}
         several = [name for name in steps if sizes[name] > 1] or steps[:1]
-        most = min(MOST_VALUES, max(len(dates) // _ENOUGH, 12))
-        step = next((name for name in several if sizes[name] <= most), several[-1])
+        step = next((name for name in several if sizes[name] <= _most(dates, name == given == "year")), several[-1])
+        step = [name for name in several if sizes[name] == sizes[step]][-1]
     starts, places = np.unique(_starts(dates, step).to_numpy(), return_inverse=True)
     if len(starts) > MOST_PERIODS:
         raise InputError(
@@ -74,6 +75,11 @@ def _periods(column: pl.Series, step: str | None) -> Axis:
     years = 1970 + dates.to_physical().to_numpy() / _DAYS_IN_YEAR
     exact = dates.dt.year().to_numpy().astype(float) if given == "year" else years
     return Axis("time", [_period_name(start, step) for start in starts.tolist()], places, exact)
+
+
+def _most(column: pl.Series, are_years: bool = False) -> int:
+    """How many values to show. Years that were given as years stay so while they can."""
+    return MOST_VALUES if are_years else min(MOST_VALUES, max(len(column) // _ENOUGH, 12))
 
 
 def _starts(dates: pl.Series, step: str) -> pl.Series:
@@ -97,17 +103,22 @@ def _numbers(column: pl.Series) -> Axis:
     """Each value on its own if there are few, or else ranges that hold about as many documents each."""
     numbers = column.to_numpy()
     values, places = np.unique(numbers, return_inverse=True)
-    if len(values) <= min(MOST_VALUES, max(len(numbers) // _ENOUGH, 12)):
+    if len(values) <= _most(column):
         return Axis("number", values.tolist(), places, numbers.astype(float))
-    ranges = min(_RANGES, max(len(numbers) // _ENOUGH, 2))
+    ranges = min(_RANGES, max(len(numbers) // _ENOUGH, 3))
     tops = np.unique(np.quantile(numbers, np.arange(1, ranges + 1) / ranges, method="inverted_cdf"))
     tops = tops if len(tops) > 1 else values[-2:]
     bottoms = values[np.concatenate([[0], np.searchsorted(values, tops[:-1], "right")])]
-    names = [
-        " to ".join(dict.fromkeys(str(end) if isinstance(end, int) else f"{end:.6g}" for end in ends))
-        for ends in zip(bottoms.tolist(), tops.tolist(), strict=True)
-    ]
+    written = _written(np.union1d(bottoms, tops).tolist())
+    names = [" to ".join(written[end] for end in sorted({*ends})) for ends in zip(bottoms, tops, strict=True)]
     return Axis("number", names, np.searchsorted(tops, numbers), numbers.astype(float))
+
+
+def _written(ends: list[float]) -> dict[float, str]:
+    """To two digits of a usual range's width."""
+    gap = float(np.median(np.diff(ends[::2]))) if len(ends) > 2 else ends[-1] - ends[0]
+    decimals = max(0, 1 - math.floor(math.log10(gap)))
+    return {end: str(end) if isinstance(end, int) else f"{end:.{decimals}f}" for end in ends}
 
 
 def _groups(column: pl.Series) -> Axis:

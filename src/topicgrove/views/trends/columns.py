@@ -50,6 +50,9 @@ def trend_columns(grove: "Grove") -> list[dict[str, Any]]:
         )
         if not (is_serial or is_scattered):
             offered.append({"name": name, "kind": kind})
+    # The grove's own `date` comes from one of the sources' columns.
+    if "date" not in grove.shelf.metadata and sum(own["kind"] == "time" for own in offered) > 1:
+        offered = [own for own in offered if own["name"] != "date"]
     return sorted(offered, key=lambda own: own["kind"] != "time")
 
 

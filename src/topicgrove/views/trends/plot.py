@@ -4,8 +4,9 @@ from pathlib import Path
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from topicgrove.views.plots.style import MUTED, colour, panels, save, shown, styled
 from topicgrove.views.trends.findings import FALSE_DISCOVERIES
@@ -32,7 +33,7 @@ def trends_figure(trends: Trends) -> Figure:
     if len(topics) < len(trends.topics):
         heading += f": the {len(topics)} of {len(trends.topics):,} topics that differ most clearly"
     n_columns = min(len(topics), 2 if len(topics) == 4 else 3 if len(topics) <= 9 else 4)
-    figure, axes = panels(heading, [shown(f"{topic.id} {topic.name}", 34) for topic in topics], n_columns)
+    figure, axes = panels(heading, [shown(f"{topic.id} {topic.name}", 30) for topic in topics], n_columns)
     for number, (panel, topic) in enumerate(zip(axes, topics, strict=True)):
         if trends.kind == "group":
             _draw_groups(panel, trends, topic)
@@ -62,11 +63,10 @@ def _draw_scale(panel: Axes, trends: Trends, topic: TopicTrend) -> None:
     if isinstance(trends.values[0], str) and trends.kind == "number":
         panel.xaxis.set_major_locator(MaxNLocator(_TICKS))
     else:
-        ticks = _spaced(positions, _TICKS if len(str(trends.values[0])) < 8 else _TICKS - 2)
+        ticks = _spaced(positions, _TICKS if len(str(trends.values[0])) < 6 else _TICKS // 2)
         panel.set_xticks(positions[ticks], [str(trends.values[tick]) for tick in ticks])
-    panel.set_ylim(0, min(1.02, 1.08 * max(topic.high) or 1))
-    panel.yaxis.set_major_locator(MaxNLocator(_TICKS, steps=[1, 2, 5, 10]))
-    panel.yaxis.set_major_formatter(PercentFormatter(1))
+    panel.set_ylim(0, _top(topic))
+    _in_percent(panel.yaxis)
 
 
 def _spaced(positions: np.ndarray, most: int) -> list[int]:
@@ -91,6 +91,15 @@ def _draw_groups(panel: Axes, trends: Trends, topic: TopicTrend) -> None:
         f"{shown(str(value), 28)} ({size:,})" for value, size in zip(trends.values, trends.documents, strict=True)
     ]
     panel.set_yticks(rows, labels)
-    panel.set(xlim=(0, min(1.02, 1.08 * max(topic.high) or 1)), ylim=(len(rows) - 0.5, -0.5))
-    panel.xaxis.set_major_locator(MaxNLocator(_TICKS, steps=[1, 2, 5, 10]))
-    panel.xaxis.set_major_formatter(PercentFormatter(1))
+    panel.set(xlim=(0, _top(topic)), ylim=(len(rows) - 0.5, -0.5))
+    _in_percent(panel.xaxis)
+
+
+def _top(topic: TopicTrend) -> float:
+    """The wide interval of a few documents runs off the panel rather than flatten all the rest."""
+    return min(1.02, 1.08 * max(topic.high), 2 * max(topic.share)) or 1
+
+
+def _in_percent(axis: Axis) -> None:
+    axis.set_major_locator(MaxNLocator(_TICKS, steps=[1, 2, 5, 10]))
+    axis.set_major_formatter(lambda share, _: f"{100 * share:g}%")

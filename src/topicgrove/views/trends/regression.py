@@ -46,8 +46,9 @@ class Estimates:
     def as_shares(self, overall: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The values within 0 and 1, and Wilson's interval at the effective number of documents."""
         share = self.values.clip(0, 1)
-        dispersion = self.residual / np.maximum(overall * (1 - overall), 1e-12)
-        own = np.where(share == self.values, self.robust / np.maximum(share * (1 - share), 1e-12), 0)
+        usual = np.maximum(overall * (1 - overall), 1e-12)
+        dispersion = self.residual / usual
+        own = self.robust / np.maximum(share * (1 - share), usual)
         k = special.ndtri((1 + CONFIDENCE) / 2) ** 2 * np.maximum(own, self.spread[:, None] * dispersion)
         centre, half = (share + k / 2) / (1 + k), np.sqrt(k * share * (1 - share) + k**2 / 4) / (1 + k)
         return share, (centre - half).clip(0, share), (centre + half).clip(share, 1)
