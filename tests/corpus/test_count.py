@@ -15,6 +15,7 @@ from topicgrove.corpus import batches, spill
 from topicgrove.corpus.corpus import Corpus
 from topicgrove.corpus.count import count
 from topicgrove.errors import InputError
+from topicgrove.shards.folder import Folder
 from topicgrove.shards.workers import Workers
 from topicgrove.sources.document import Document
 from topicgrove.text.settings import TextSettings
@@ -53,7 +54,7 @@ def test_tokenised_text_is_taken_as_it_is_and_can_be_queried(counted):
 def test_stored_documents_recount_to_their_rows_after_the_files_are_gone(tmp_path):
     stored = mixed_collection()
     expected = count(stored, tmp_path / "corpus", TextSettings(drop=("oven",)), Workers(1)).counts.csr()
-    corpus = Corpus.open(tmp_path / "corpus")
+    corpus = Corpus.open(Folder(tmp_path / "corpus"))
     shutil.rmtree(tmp_path / "corpus", ignore_errors=True)
     assert bags(corpus)[0]["Hong Kong"] == 1
     assert corpus.settings.drop == ("oven",)

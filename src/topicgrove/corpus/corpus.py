@@ -19,7 +19,7 @@ from topicgrove.corpus.rows import Entries, RowCounter
 from topicgrove.corpus.tables import Table
 from topicgrove.corpus.vocabulary import TAG, WORD, Vocabulary
 from topicgrove.errors import InputError
-from topicgrove.shards.arrays import map_array
+from topicgrove.shards.folder import Folder
 from topicgrove.shards.matrix import ShardedMatrix
 from topicgrove.shards.workers import Workers
 from topicgrove.sources.document import Document
@@ -56,19 +56,19 @@ class Corpus:
     _boilerplate: Boilerplate
 
     @classmethod
-    def open(cls, folder: Path) -> Self:
-        """Map every file, and decode none until it is needed. The corpus outlives the files' deletion."""
-        description = json.loads((folder / "corpus.json").read_text("utf-8"))
-        vocabulary = Vocabulary(Table.open(folder / "vocabulary.parquet"))
+    def open(cls, folder: Folder) -> Self:
+        """Tables are decoded only when they are needed."""
+        description = folder.json("corpus.json")
+        vocabulary = Vocabulary(Table.open(folder, "vocabulary.parquet"))
         return cls(
-            ShardedMatrix.open(folder),
+            ShardedMatrix.read(folder),
             vocabulary,
             TextSettings(**description["settings"]),
             tuple(description["languages"]),
-            map_array(folder / "languages.npy"),
-            Table.open(folder / "left_out.parquet"),
-            Lexicon(Table.open(folder / "lexicon.parquet"), vocabulary),
-            Boilerplate(map_array(folder / "boilerplate.npy")),
+            folder.array("languages.npy"),
+            Table.open(folder, "left_out.parquet"),
+            Lexicon(Table.open(folder, "lexicon.parquet"), vocabulary),
+            Boilerplate(folder.array("boilerplate.npy")),
         )
 
     @cached_property

@@ -15,6 +15,7 @@ from topicgrove.corpus.rows import Rows
 from topicgrove.corpus.spill import Spill, Spilled
 from topicgrove.errors import InputError
 from topicgrove.progress import stage
+from topicgrove.shards.folder import Folder
 from topicgrove.shards.matrix import ShardedMatrix
 from topicgrove.shards.workers import Workers
 from topicgrove.sources.document import Document
@@ -42,7 +43,7 @@ def count(documents: Iterable[Document], folder: Path, settings: TextSettings, w
     ids = np.flatnonzero(left_out.any(axis=0))
     left_out_frame = pl.DataFrame({"id": ids, "function_word": left_out[0, ids], "boilerplate": left_out[1, ids]})
     write_rules(folder, settings, learnt, left_out_frame)
-    return Corpus.open(folder)
+    return Corpus.open(Folder(folder))
 
 
 def _stated_language(settings: TextSettings) -> str | None:

@@ -1,12 +1,12 @@
-"""Parquet files that are opened at once and decoded a column at a time, when that column is needed."""
+"""Parquet files that are decoded a column at a time, when that column is needed."""
 
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 from typing import Self
 
-import numpy as np
 import polars as pl
+
+from topicgrove.shards.folder import Folder
 
 
 class Table:
@@ -18,10 +18,9 @@ class Table:
         return cls(frame.rechunk().get_column)
 
     @classmethod
-    def open(cls, path: Path) -> Self:
-        """The table stays readable if the file is deleted later."""
-        content = cache(np.memmap(path, mode="r").tobytes)
-        return cls(lambda name: pl.read_parquet(content(), columns=[name]).to_series().rechunk())
+    def open(cls, folder: Folder, name: str) -> Self:
+        content = cache(lambda: folder.content(name))
+        return cls(lambda column: pl.read_parquet(content(), columns=[column]).to_series().rechunk())
 
     def __getitem__(self, name: str) -> pl.Series:
         return self._column(name)

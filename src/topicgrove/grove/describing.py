@@ -28,15 +28,25 @@ PHRASE_APPEAL = 1.25
 
 
 def lived_in(branches: Branches, homes: np.ndarray) -> tuple[np.ndarray, Branches]:
-    """The model's topics that are some document's home or lie above one, in the tree's order, and their structure."""
+    """The model's topics that are some document's home or lie above one, in the tree's order, and their structure.
+
+    An only child with all of its parent's documents would repeat the parent, so its own children take its place.
+    """
     sizes = branches.members(homes).sum(axis=1)
     children = dict(branches.families)
-    order = [-1]
-    for parent in order:  # grows as it is read: breadth first
-        own = children.get(parent, np.zeros(0, int))
-        order += [topic for topic in own[np.argsort(-sizes[own], kind="stable")].tolist() if sizes[topic]]
-    position = {topic: place for place, topic in enumerate(order, -1)}
-    return np.array(order[1:], int), Branches(np.array([position[branches.parents[topic]] for topic in order[1:]], int))
+
+    def lived_in_children(parent: int) -> list[int]:
+        own = [topic for topic in children.get(parent, ()) if sizes[topic]]
+        if parent >= 0 and len(own) == 1 and sizes[own[0]] == sizes[parent]:
+            return lived_in_children(own[0])
+        return sorted(own, key=lambda topic: -sizes[topic])
+
+    order, parents = [-1], []
+    for position, topic in enumerate(order, -1):  # grows as it is read: breadth first
+        own = lived_in_children(topic)
+        order += own
+        parents += [position] * len(own)
+    return np.array(order[1:], int), Branches(np.array(parents, int))
 
 
 @dataclass(frozen=True)

@@ -161,7 +161,7 @@ class Grove:
         """The unpruned counts, a row for each passage, and the vocabulary."""
         from topicgrove.corpus.corpus import Corpus
 
-        return Corpus.open(self._part("corpus").path)
+        return Corpus.open(self._part("corpus"))
 
     @cached_property
     def model(self) -> "TopicModel":

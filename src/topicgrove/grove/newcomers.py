@@ -27,11 +27,10 @@ def place_sources(grove: "Grove", sources: Any, reading: dict[str, Any]) -> Plac
     for name in reading.keys() - {"text_column", *(own.name for own in fields(ReadOptions))}:
         raise InputError(f"{name!r} is not an option for reading. New documents get the grove's own text settings.")
     built = grove.settings.reading
-    options = replace(Settings.of(**{"tokenised": built.tokenised} | reading).reading)
+    options = Settings.of(**{"tokenised": built.tokenised} | reading).reading
     unreadable: list[Unreadable] = []
-    placed = place_split(
-        grove, read_split(sources, replace(grove.settings, reading=options), grove.workers, unreadable)
-    )
+    documents = read_split(sources, replace(grove.settings, reading=options), grove.workers, unreadable, built)
+    placed = place_split(grove, documents)
     for item in unreadable:
         log.warning("Could not read %s: %s", item.file, item.reason)
     return placed

@@ -85,7 +85,7 @@ class Placer:
 
     def narrowed(self, shares: ShardedMatrix, components: np.ndarray) -> Iterator[np.ndarray]:
         """Shares among the model's topics as shares among the tree's, which are these `components` of the model."""
-        dropped = ~np.isin(np.arange(shares.n_columns), components)
+        dropped = self.branches.lineage[:, components].sum(axis=1) == 0
 
         def narrow(shard: Shard) -> np.ndarray:
             block = shard.csr().toarray()

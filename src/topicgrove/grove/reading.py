@@ -8,6 +8,7 @@ from topicgrove.errors import InputError
 from topicgrove.grove.settings import Settings
 from topicgrove.shards.workers import Workers
 from topicgrove.sources.document import Document, Passage, Unreadable
+from topicgrove.sources.options import ReadOptions
 from topicgrove.sources.passages import split
 from topicgrove.sources.read import read
 
@@ -28,10 +29,12 @@ class Split:
         ]
 
 
-def read_split(sources: Any, settings: Settings, workers: Workers, unreadable: list[Unreadable]) -> Iterator[Split]:
+def read_split(
+    sources: Any, settings: Settings, workers: Workers, unreadable: list[Unreadable], usual: ReadOptions | None = None
+) -> Iterator[Split]:
     """Yield at least one document, and append to `unreadable` on the way."""
     found = False
-    for item in read(sources, settings.reading, workers):
+    for item in read(sources, settings.reading, workers, usual):
         if isinstance(item, Unreadable):
             unreadable.append(item)
         else:

@@ -86,6 +86,8 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
                 raise InputError(f"{name} has {len(values)} entries, but the counts have {counts.n_columns} columns.")
         weights, training = TermWeights.fit(self.weights, counts), Training(checkpoint)
         self.rarity_ = weights.rarity
+        if isinstance(self.random_state, int) and not 0 <= self.random_state < 2**32:
+            raise InputError(f"The seed must be from 0 to {2**32 - 1}, not {self.random_state}.")
         seed = int(check_random_state(self.random_state).randint(2**31))
         # BLAS adds in another order with another number of threads.
         with threadpool_limits(1):

@@ -1,4 +1,4 @@
-"""Arrays in `.npy` files: written a block at a time, and read through a memory map."""
+"""`.npy` files that are written a block at a time."""
 
 from pathlib import Path
 from typing import Self
@@ -6,11 +6,6 @@ from typing import Self
 import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import ArrayLike, DTypeLike
-
-
-def map_array(path: Path) -> np.ndarray:
-    """The array in `path`, read-only. It stays readable if the file is deleted later."""
-    return np.asarray(np.load(path, mmap_mode="r", allow_pickle=False))
 
 
 class ArrayWriter:

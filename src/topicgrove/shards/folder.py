@@ -59,12 +59,14 @@ class Folder:
     def table(self, name: str) -> "pl.DataFrame":
         import polars as pl
 
-        with self.reading(name) as file:
-            return pl.read_parquet(file.read())
+        return pl.read_parquet(self.content(name))
 
     def json(self, name: str) -> Any:
+        return json.loads(self.content(name))
+
+    def content(self, name: str) -> bytes:
         with self.reading(name) as file:
-            return json.load(file)
+            return file.read()
 
     def _check(self, name: str, file: BinaryIO) -> None:
         """A subclass that knows what the file should hold refuses it here."""

@@ -96,16 +96,12 @@ class ShardedMatrix:
                 data.append(block.data)
                 n_columns = max(n_columns, block.shape[1])
         np.save(folder / "width.npy", [n_columns])
-        return cls.open(folder)
+        return cls.read(Folder(folder, _FILES))
 
     @classmethod
     def gather(cls, blocks: Iterable[sparse.csr_array], folder: Path | None) -> Self:
         """Blocks of rows as one matrix, in `folder` or else in memory."""
         return cls.write(folder, blocks) if folder else cls.of(sparse.vstack(list(blocks)))
-
-    @classmethod
-    def open(cls, folder: Path) -> Self:
-        return cls.read(Folder(folder, _FILES))
 
     @classmethod
     def read(cls, folder: Folder, prefix: str = "") -> Self:

@@ -42,13 +42,14 @@ _Entry = _Found | Unreadable | Source
 
 
 def read(
-    sources: Any, options: ReadOptions | None = None, workers: Workers | None = None
+    sources: Any, options: ReadOptions | None = None, workers: Workers | None = None, usual: ReadOptions | None = None
 ) -> Iterator[Document | Unreadable]:
     """The documents of paths, texts, token lists, dicts or frames, in order, with the files that could not be read.
 
+    A table that has the columns named in `usual`, such as those a grove was built from, gives them the same roles.
     Missing files are refused by this call; other faults raise InputError as the stream reaches them.
     """
-    return _Reading(sources_of(sources), options or ReadOptions(), workers or Workers(1)).stream()
+    return _Reading(sources_of(sources), options or ReadOptions(), workers or Workers(1), usual).stream()
 
 
 def read_bytes(name: str, data: bytes, options: ReadOptions | None = None) -> Iterator[Document | Unreadable]:
@@ -60,11 +61,17 @@ def read_bytes(name: str, data: bytes, options: ReadOptions | None = None) -> It
 class _Reading:
     """One pass over the sources."""
 
-    def __init__(self, sources: list[Source] | list[File], options: ReadOptions, workers: Workers) -> None:
+    def __init__(
+        self,
+        sources: list[Source] | list[File],
+        options: ReadOptions,
+        workers: Workers,
+        usual: ReadOptions | None = None,
+    ) -> None:
         self.sources, self.options, self.workers = sources, options, workers
         only = sources[0].content if len(sources) == 1 else None
         self.single = len(sources) == 1 and not (isinstance(only, Path) and only.is_dir())
-        self.requests = Requests(options, shared=not self.single or options.metadata is not None)
+        self.requests = Requests(options, shared=not self.single or options.metadata is not None, usual=usual)
         self.catalogue = Catalogue(options.metadata, options, self.requests) if options.metadata else None
 
     def stream(self) -> Iterator[Document | Unreadable]:

@@ -1,7 +1,7 @@
 """Which column is the text, the id, the title: as the user says, or else where there is no doubt."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from topicgrove.errors import InputError
@@ -31,12 +31,23 @@ class Roles:
 class Requests:
     """The columns that the user named. Among several tables, each name must be met by one of them at least."""
 
-    def __init__(self, options: ReadOptions, shared: bool) -> None:
-        self.options, self._shared = options, shared
+    def __init__(self, options: ReadOptions, shared: bool, usual: ReadOptions | None = None) -> None:
+        self.options, self._shared, self._usual = options, shared, usual or ReadOptions()
         self._unmet = {("text", name): "" for name in options.text_columns}
         for role in ("id", "title", "date", "tags"):
             if name := getattr(options, f"{role}_column"):
                 self._unmet[role, name] = ""
+
+    def for_table(self, sample: Sample) -> ReadOptions:
+        """The options, with the usual column for each role that they leave open and that this table has."""
+        present, options = {fold(column) for column in sample}, self.options
+        if not options.text_columns and present.issuperset(map(fold, self._usual.text_columns)):
+            options = replace(options, text_columns=self._usual.text_columns)
+        for role in ("id_column", "title_column", "date_column", "tags_column"):
+            name = getattr(self._usual, role)
+            if name and not getattr(options, role) and fold(name) in present:
+                options = replace(options, **{role: name})
+        return options
 
     def find(self, role: str, name: str | None, sample: Sample, place: str) -> str | None:
         if not name:
@@ -65,7 +76,7 @@ def listed(columns: Any) -> str:
 
 def find_roles(sample: Sample, place: str, requests: Requests, describing: bool) -> Roles:
     """The roles of a table's columns. A table that is `describing` files has a column of their names, and no text."""
-    options = requests.options
+    options = requests.for_table(sample)
     texts = () if describing else tuple(requests.find("text", name, sample, place) for name in options.text_columns)
     named_texts = tuple(dict.fromkeys(filter(None, texts)))
     if texts and not named_texts and not _named(sample, names.TEXT):

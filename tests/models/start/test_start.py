@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+from scipy import sparse
+from sklearn.metrics import adjusted_mutual_info_score
+
+from tests.models.planted import planted
+from topicgrove.models.start.cutting import cut_levels
+from topicgrove.models.start.neighbours import heaviest, nearest
+from topicgrove.models.start.shape import suited_levels
+from topicgrove.models.start.tree import graph_start
+from topicgrove.models.start.vectors import lsa, unit
+from topicgrove.shards.matrix import ShardedMatrix
+from topicgrove.shards.workers import Workers
+
+ONE = Workers(1)
+
+
+def random_rows(seed, shape=(80, 40)):
+    rng = np.random.default_rng(seed)
+    return unit(rng.random(shape) * (rng.random(shape) < 0.3)).astype(np.float32)
+
+
+def only_largest(matrix, n):
+    return np.where(matrix >= np.sort(matrix, axis=1)[:, [-n]], matrix, 0)
+
+
+def test_heaviest_keeps_the_largest_of_each_row():
+    rows = random_rows(0)
+    np.testing.assert_array_equal(heaviest(ShardedMatrix.of(rows), 11).csr().toarray(), only_largest(rows, 11))
+
+
+def test_neighbours_match_an_exact_search_where_nothing_is_cut():
+    rows = random_rows(1)
+    cosine = rows @ rows.T * (1 - np.eye(len(rows)))
+    np.testing.assert_allclose(nearest(ShardedMatrix.of(rows), 5, ONE).toarray(), only_largest(cosine, 5), atol=1e-6)
+
+
+def test_lsa_keeps_the_inner_products_of_a_low_rank_matrix():
+    rng = np.random.default_rng(2)
+    matrix = rng.random((50, 4)) @ rng.random((4, 30))
+    vectors = lsa(ShardedMatrix.of(matrix), 16, rng, ONE)
+    np.testing.assert_allclose(vectors @ vectors.T, matrix @ matrix.T, rtol=1e-3)
+
+
+def test_a_stray_joins_a_cluster_instead_of_becoming_one():
+    angles = np.array([0, 0.01, 0.02, 0.5, 0.51, 0.52, 1.5])
+    points = np.c_[np.cos(angles), np.sin(angles)].astype(np.float32)
+    [labels] = cut_levels(points, np.ones(7), np.abs(angles[:, None] - angles), [2], [0.5])
+    assert labels.tolist() in ([0, 0, 0, 1, 1, 1, 1], [1, 1, 1, 0, 0, 0, 0])
+
+
+def test_no_parent_has_an_only_child_and_copies_stay_together():
+    data = planted(branches=4)
+    counts = ShardedMatrix.of(sparse.vstack([data.counts, data.counts[[0] * 200]]))
+    start = graph_start(counts, (4, 12, 24), 0, ONE, even=False)
+    assert np.bincount(start.parents[4:]).min() >= 2
+    assert len(set(start.leaves[450:])) == 1
+    assert adjusted_mutual_info_score(data.leaf, start.parents[start.leaves[:450]]) > 0.95
+
+
+@pytest.mark.parametrize("n", [1, 3, 15, 200, 5_000, 10**6])
+def test_the_default_shape_grows_and_its_top_fits_a_screen(n):
+    levels = suited_levels(None, n, flat=False)
+    assert levels == sorted(set(levels))
+    assert 1 <= levels[0] <= 20
+    assert levels[-1] <= max(1, n / 2)
