@@ -53,7 +53,8 @@ def _colouring(served: Generation, query: Query) -> Any:
 
 def _trends(served: Generation, query: Query) -> Any:
     options = {name: query.optional(name) for name in ("topic", "step", "weights")}
-    return topicgrove.trends(served.grove, query.text("by"), level=query.number("level", 1), **options).to_json()
+    by, level, adjust = query.text("by"), query.number("level", 1), query.each("adjust")
+    return topicgrove.trends(served.grove, by, level=level, adjust=adjust, **options).to_json()
 
 
 def search_by_upload(served: Generation, query: Query, body: bytes) -> Any:

@@ -1,7 +1,8 @@
 """A request's parameters, checked."""
 
-from collections.abc import Mapping
 from typing import Any
+
+from starlette.datastructures import QueryParams
 
 from topicgrove.errors import InputError
 
@@ -13,19 +14,24 @@ _WHERE = "where."
 class Query:
     """It notes which parameters are asked for, so that a mistyped one is refused and does not pass for no filter."""
 
-    def __init__(self, given: Mapping[str, str]) -> None:
+    def __init__(self, given: QueryParams) -> None:
         self._given = given
         self._known: set[str] = set()
 
-    def optional(self, name: str) -> str | None:
+    def each(self, name: str) -> list[str]:
         self._known.add(name)
-        return self._given.get(name) or None
+        return self._given.getlist(name)
+
+    def optional(self, name: str) -> str | None:
+        first, *more = self.each(name) or [""]
+        if more:
+            raise InputError(f"The parameter {name!r} is given twice. Give it one value.")
+        return first or None
 
     def text(self, name: str) -> str:
-        self._known.add(name)
         if name not in self._given:
             raise InputError(f"The parameter {name!r} is missing. Add {name}=... to the address.")
-        return self._given[name]
+        return self.optional(name) or ""
 
     def number(self, name: str, default: int, most: int = _LARGEST) -> int:
         text = self.optional(name) or str(default)
@@ -35,13 +41,12 @@ class Query:
 
     def search_options(self) -> dict[str, Any]:
         """The page and the filters, as every kind of search takes them."""
-        where = {name: value for name, value in self._given.items() if name.startswith(_WHERE)}
-        self._known |= {*where, f"{_WHERE}COLUMN"}
+        self._known.add(f"{_WHERE}COLUMN")
         return {
             "limit": self.number("limit", 10, MOST_RESULTS),
             "offset": self.number("offset", 0),
             **{name: self.optional(name) for name in ("topic", "source", "language")},
-            "where": {name.removeprefix(_WHERE): value for name, value in where.items()},
+            "where": {name.removeprefix(_WHERE): self.text(name) for name in self._given if name.startswith(_WHERE)},
         }
 
     def check_all_known(self) -> None:
