@@ -24,16 +24,17 @@ def threshold_figure(scores: Mapping[str, Assessment]) -> Figure:
     if flat := [name for name, found in scores.items() if found.edges.is_empty()]:
         raise InputError(f"{flat[0]} has one level, and so no edges. Plot its coherence, or build with more --levels.")
     figure, all_axes = panels("Mean quality of the links at or above each threshold", [*EDGE_MEASURES.values()], 2)
+    left = np.clip(min(found.edges["strength"].to_numpy().min() for found in scores.values()) / 2, _WEAKEST, 0.09)
     for axes, measure in zip(all_axes, EDGE_MEASURES, strict=True):
         for number, found in enumerate(scores.values()):
             strengths = found.edges["strength"].sort()
             thresholds, means = averaging_quality(found.edges["strength"], found.edges[measure])
-            x, y = np.append(thresholds[:1] / 2, thresholds), np.append(means[:1], means)
+            x, y = np.append(thresholds.min(initial=left), thresholds), np.append(means[:1], means)
             firm = x <= (strengths[-FEW_LINKS] if len(strengths) >= FEW_LINKS else 0)
             axes.step(x, y, where="pre", color=colour(number), linewidth=1.2, alpha=0.4)
             axes.step(x[firm], y[firm], where="pre", color=colour(number), linewidth=1.8)
         logarithmic_x(axes)
-        axes.set(xlabel="Threshold on Ψ = p(child | parent)", xlim=(np.clip(axes.dataLim.xmin, _WEAKEST, 0.09), 1.1))
+        axes.set(xlabel="Threshold on Ψ = p(child | parent)", xlim=(left, 1.1))
     legend(figure, list(scores), Line2D([], [], color=MUTED, alpha=0.4, label=f"fewer than {FEW_LINKS} links"))
     return figure
 
