@@ -1,4 +1,4 @@
-"""What both nonparametric models must do. A test class derives from `Behaviour` and gives `model` and `counts`."""
+"""What both nonparametric models must do. A test class derives from `Behaviour` and gives the fixtures."""
 
 import numpy as np
 import pytest
@@ -98,4 +98,4 @@ class Behaviour:
 
     @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
     def test_it_is_a_scikit_learn_estimator(self, model):
-        check_estimator(model(max_iter=2, n_jobs=1))
+        check_estimator(model(max_iter=2, n_jobs=1, start=self.quick_start))

@@ -26,6 +26,8 @@ def fitted():
 
 
 class TestBehaviour(Behaviour):
+    quick_start = "graph"
+
     @pytest.fixture
     def model(self):
         return HDP

@@ -52,7 +52,7 @@ def test_drawn_cells_have_the_mean_and_variance_of_their_gamma_and_closed_slots_
     rows = [draw_topics(tokens.by_term, assigned, is_open, 0.3, exact, rng).csr(7).toarray() for _ in range(1500)]
     shapes = np.hstack([term_topic + 0.3, np.zeros((30, 1)), np.full((30, 1), 0.3)])
     assert np.all(abs(np.mean(rows, axis=0) - shapes) <= 4.5 * np.sqrt(shapes / 1500))
-    assert np.var(rows, axis=0).sum(axis=0) == pytest.approx(shapes.sum(axis=0), rel=0.08)
+    assert np.var(rows, axis=0).sum(axis=0) == pytest.approx(shapes.sum(axis=0), rel=0.13)
 
 
 def test_sweeps_draw_a_document_from_its_conditional_distribution_and_count_its_tables():

@@ -29,6 +29,8 @@ def fitted():
 
 
 class TestBehaviour(Behaviour):
+    quick_start = "kmeans"
+
     @pytest.fixture
     def model(self):
         return partial(NestedHDP, (4, 3))

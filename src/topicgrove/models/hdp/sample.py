@@ -9,9 +9,10 @@ from topicgrove.shards.matrix import ShardedMatrix
 
 # The chain keeps about 25 bytes a token. Beyond this many, it trains on a random sample of the documents.
 MOST_TOKENS = 2**25
-# No document counts for more than this many times the 90th percentile of lengths, so that one book does not decide
-# the topics of a thousand notes. Ordinary collections lose next to nothing by it.
-LONGEST_RELATIVE = 30
+# So that one book does not decide the topics of a thousand notes, a document counts for at most so many times the
+# 90th percentile of lengths, or this share of the collection if that is more.
+LONGEST_RELATIVE = 10
+LONGEST_SHARE = 0.005
 LONGEST = 2**20
 # A mean weight under this is the rounding error of a logarithm that should be 0.
 NO_WEIGHT = 1e-5
@@ -19,7 +20,8 @@ NO_WEIGHT = 1e-5
 
 def length_factors(lengths: np.ndarray) -> np.ndarray:
     """What each document's counts are multiplied by in training: 1, or less for a giant."""
-    limit = min(LONGEST_RELATIVE * np.quantile(lengths[lengths > 0], 0.9, method="lower"), LONGEST)
+    usual = LONGEST_RELATIVE * np.quantile(lengths[lengths > 0], 0.9, method="lower")
+    limit = min(max(usual, LONGEST_SHARE * np.minimum(lengths, usual).sum()), LONGEST)
     return limit / np.maximum(lengths, limit)
 
 

@@ -10,6 +10,8 @@ from topicgrove.models.hdp.tokens import Groups
 
 # A draw for a very small count can underflow, and a token's own topic has to stay possible.
 SMALLEST_DRAW = 1e-30
+# Jumps of size 1 alone, the Poisson(η) of Terenin, Magnusson and Jonsson (2020), cost over 1% in perplexity.
+JUMP_SIZES = (0.1, 10.0)
 
 
 class TermTopic(NamedTuple):
@@ -45,25 +47,40 @@ def draw_topics(
 ) -> TermTopic:
     """Some terms' rows of φ_k ~ Dirichlet(η + n_k), before normalising: Gamma(η + n_wk) for every open topic.
 
-    Unless `exact`, an empty cell draws Poisson(η), which has the mean and variance of Gamma(η) but is nearly always 0
-    (after Terenin, Magnusson and Jonsson 2020). So a row lists few topics besides those that its term is in.
+    Unless `exact`, the empty cells are drawn by `_jumps` and are nearly all 0. So a row lists few topics besides those
+    that its term is in.
     """
     open_topics = np.flatnonzero(is_open)
     n_cells = len(terms) * len(open_topics)
     if exact:
         cells = np.arange(n_cells)
     else:
-        cells, hits = np.unique(rng.integers(n_cells, size=rng.poisson(eta * n_cells)), return_counts=True)
+        cells, jumps = _jumps(n_cells, eta, rng)
     listed = cells // len(open_topics) * len(is_open) + open_topics[cells % len(open_topics)]
     starts, topics, counts = count_topics(terms, assigned, len(is_open), listed)
-    draws = np.maximum(rng.standard_gamma(counts + eta), SMALLEST_DRAW).astype(np.float32)
+    shapes = counts + eta if exact else np.where(counts > 0, counts + eta, 0)
+    draws = np.maximum(rng.standard_gamma(shapes), SMALLEST_DRAW).astype(np.float32)
     if not exact:
         places = np.arange(len(listed))
         rows = listed // len(is_open)
         places += starts[rows] - np.searchsorted(rows, rows)
         empty = counts[places] == 0
-        draws[places[empty]] = hits[empty]
+        draws[places[empty]] = jumps[empty]
     return TermTopic(starts, topics, draws)
+
+
+def _jumps(n_cells: int, eta: float, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """Gamma(η) in every cell, sparsely: the cells that are not 0, ascending, and their values.
+
+    Gamma(η) is a sum of jumps that form a Poisson process of intensity η·exp(-x)/x. The countless small ones are left
+    out, and the others made just enough more frequent to keep the mean.
+    """
+    low, high = np.log(JUMP_SIZES)
+    sizes = np.exp(rng.uniform(low, high, rng.poisson(eta * n_cells * (high - low) * np.exp(JUMP_SIZES[0]))))
+    sizes = sizes[sizes < rng.standard_exponential(len(sizes))]
+    cells = np.sort(rng.integers(n_cells, size=len(sizes)))
+    firsts = np.flatnonzero(np.diff(cells, prepend=-1))
+    return cells[firsts], np.add.reduceat(sizes, firsts)
 
 
 @kernel
