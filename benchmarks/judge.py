@@ -29,20 +29,20 @@ class Shared:
     def documents(self, name):
         return [document for file in self.corpus_files(name) for document in self.yardstick.read(file)]
 
-    def count_files(self, name):
+    def count_files(self, name, documents=None):
         """The cached files of `counts`, made if need be, for peers that run in another environment."""
         train, test, terms = files = [CACHE / f"{name}.{part}" for part in ("train.npz", "test.npz", "terms.npy")]
         if not terms.exists():
             CACHE.mkdir(parents=True, exist_ok=True)
-            counted = self.yardstick.counts(self.documents(name))
+            counted = self.yardstick.counts(documents() if documents else self.documents(name))
             sparse.save_npz(train, counted[0], compressed=False)
             sparse.save_npz(test, counted[1], compressed=False)
             np.save(terms, counted[2].astype(str))
         return files
 
-    def counts(self, name):
-        """(train, test, terms): the counts that every contender is given."""
-        train, test, terms = self.count_files(name)
+    def counts(self, name, documents=None):
+        """(train, test, terms): the counts that every contender is given, of a corpus or of `documents()`."""
+        train, test, terms = self.count_files(name, documents)
         return sparse.load_npz(train), sparse.load_npz(test), np.load(terms)
 
 

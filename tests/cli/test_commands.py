@@ -42,10 +42,7 @@ def test_priors_pruning_and_regularisers_can_be_set(command, articles_csv, tmp_p
         "--weights",
         "idf",
     ]
-    assert (
-        command("build", articles_csv, "-o", tmp_path / "g", *flags.split(), "--drop", tmp_path / "stop.txt").status
-        == 0
-    )
+    assert command("build", articles_csv, "-o", tmp_path / "g", *flags, "--drop", tmp_path / "stop.txt").status == 0
     grove = tg.open(tmp_path / "g")
     assert grove.model.regularisers == (tg.regularisers.SparseShares(0.5, after=3),)
     assert (grove.model.random_state, grove.model.weights, grove.model.background_.shape) == (3, "idf", (1, 90))

@@ -76,7 +76,7 @@ def describe_topics(
     ids = [f"t{number}" for number in range(1, len(components) + 1)]
     evidence = Evidence(branches.members(passages.homes).tocsc(), counts, workers)
     sizes, document_sizes = evidence.members.sum(axis=1), branches.members(documents.homes).sum(axis=1)
-    candidates, marks = _candidates(evidence.holding(), sizes, branches, terms, counts.document_frequency)
+    candidates, marks = _candidates(evidence.prominence(), sizes, branches, terms)
     names, telling = name_topics(branches, candidates), evidence.telling(marks, passages.shares)
     words, tags = (_likeliest(model, components, terms, *kind) for kind in ((WORD, WORDS), (TAG, TAGS)))
     others = _other_parents(model.links()[components][:, components], branches, passages.shares.column_totals)
@@ -101,21 +101,22 @@ def describe_topics(
 
 
 def _candidates(
-    holding: sparse.csr_array, sizes: np.ndarray, branches: Branches, terms: Terms, frequency: np.ndarray
+    prominence: sparse.csr_array, sizes: np.ndarray, branches: Branches, terms: Terms
 ) -> tuple[list[Candidates], sparse.csr_array]:
     """Each topic's candidates for its name, and (topics, terms): how well these mark it."""
     children = dict(branches.families)
+    overall = prominence[children[-1]].sum(axis=0)
     appeal = np.where(terms.is_phrase, PHRASE_APPEAL, 1.0)
-    found, marks = [], sparse.lil_array(holding.shape, dtype=np.float32)
+    found, marks = [], sparse.lil_array(prominence.shape, dtype=np.float32)
     for topic, size in enumerate(sizes):
-        own = holding[[topic]]
-        precision = own.data / (frequency[own.indices] + 1)
+        own = prominence[[topic]]
+        precision = own.data / (overall[own.indices] + 1)
         mark = np.sqrt(precision * own.data / max(size, 1))
         best = np.lexsort((own.indices, -mark))[:NAME_CANDIDATES]
         columns = own.indices[best]
         marks[topic, columns] = mark[best]
         parts = children.get(topic, np.array([topic]))
-        covered = holding[parts][:, columns].toarray()
+        covered = prominence[parts][:, columns].toarray()
         shown = [terms.shown[column] for column in columns]
         found.append(Candidates(shown, appeal[columns], precision[best], covered, np.maximum(sizes[parts], 1)))
     return found, marks.tocsr()

@@ -1,6 +1,6 @@
 """What the documents that live in each topic say about it: which terms mark it, and which documents tell it best."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -9,6 +9,9 @@ from topicgrove.shards.matrix import Shard, ShardedMatrix
 from topicgrove.shards.workers import Workers
 
 TELLING = 10
+# A term's weight in a document is its count and its idf, raised to these powers. Chosen by reading names.
+COUNT_POWER = 0.9
+RARITY_POWER = 0.35
 
 
 @dataclass(frozen=True)
@@ -17,12 +20,21 @@ class Evidence:
     counts: ShardedMatrix
     workers: Workers
 
-    def holding(self) -> sparse.csr_array:
-        """(topics, terms): how many of the topic's documents hold the term."""
-        blocks = self.workers.map(
-            lambda shard: self.members[:, shard.rows].tocsr() @ _present(shard), self.counts.shards
-        )
-        return sum(blocks, sparse.csr_array((self.members.shape[0], self.counts.n_columns), dtype=np.float32))
+    def prominence(self) -> sparse.csr_array:
+        """(topics, terms): the term's prominence, summed over the topic's documents.
+
+        In a document, the term of highest weight has prominence 1 and the others have less in proportion. Mere presence
+        would favour the fixed wording of templates, which stands once in every document of a kind.
+        """
+        rarity = np.log((self.counts.n_rows + 1) / np.maximum(self.counts.document_frequency, 1)) ** RARITY_POWER
+
+        def summed(shard: Shard) -> sparse.csr_array:
+            weights = replace(shard, data=shard.data**COUNT_POWER * rarity.astype(np.float32)[shard.indices]).csr()
+            highest = np.maximum(weights.max(axis=1).toarray(), np.float32(1e-30))
+            return (self.members[:, shard.rows] * (1 / highest)).tocsr() @ weights
+
+        nothing = sparse.csr_array((self.members.shape[0], self.counts.n_columns), dtype=np.float32)
+        return sum(self.workers.map(summed, self.counts.shards), nothing)
 
     def telling(self, marks: sparse.csr_array, shares: ShardedMatrix) -> list[list[int]]:
         """Each topic's documents that hold most of it and of its `marks`, (topics, terms), for their length."""

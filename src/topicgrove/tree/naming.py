@@ -13,6 +13,8 @@ LONGEST = 36
 WORTH_ADDING = 0.55
 # A term that an ancestor's name has used says less about a subtopic.
 INHERITED = 0.5
+# The weight of recall against precision. Above a half, since a name should fit most of its topic before it is unique.
+BREADTH = 0.58
 
 
 @dataclass(frozen=True)
@@ -21,9 +23,9 @@ class Candidates:
 
     terms: Sequence[str]
     appeal: np.ndarray  # (terms,): how well each would read as a name, around 1
-    precision: np.ndarray  # (terms,): the part of the documents with the term that live in the topic
-    covered: np.ndarray  # (children, terms): the documents with the term in each child; one row for a leaf
-    sizes: np.ndarray  # (children,)
+    precision: np.ndarray  # (terms,): the part of the term's prominence that lies in the topic
+    covered: np.ndarray  # (children, terms): the term's prominence in each child; one row for a leaf
+    sizes: np.ndarray  # (children,): their documents
 
 
 def name_topics(branches: Branches, candidates: Sequence[Candidates]) -> list[str]:
@@ -42,7 +44,7 @@ def name_topics(branches: Branches, candidates: Sequence[Candidates]) -> list[st
 
 
 def _choose(candidates: Candidates, inherited: list[str], taken: list[str], used: set[frozenset[str]]) -> list[str]:
-    """Greedily by F-measure. A child that one term has covered counts less for the next, so a name spans its topic."""
+    """Greedily by precision and recall. A child that one term has covered counts less for the next, so a name spans its topic."""
     terms = candidates.terms
     appeal = candidates.appeal * [INHERITED ** ((term in inherited) + 2 * (term in taken)) for term in terms]
     reach = candidates.covered / candidates.sizes[:, None]
@@ -51,7 +53,7 @@ def _choose(candidates: Candidates, inherited: list[str], taken: list[str], used
     first = 0.0
     while appeal.any():
         recall = uncovered @ candidates.covered / candidates.sizes.sum()
-        scores = appeal * (np.sqrt(candidates.precision * recall) + 1e-9)
+        scores = appeal * (candidates.precision ** (1 - BREADTH) * recall**BREADTH + 1e-9)
         best = int(scores.argmax())
         enough = len(name) >= MOST_TERMS or scores[best] < WORTH_ADDING * first
         distinct = frozenset(name) not in used and not set(name) <= set(inherited)

@@ -14,7 +14,10 @@ def suited_levels(asked: Sequence[int] | None, n_documents: int, *, flat: bool) 
     """The levels asked for, cut down to what so many documents can fill; or, if none were, a shape that suits them."""
     if asked is None:
         return _natural_levels(n_documents, flat)
-    return sorted({min(size, n_documents) for size in checked_levels(asked)})
+    top, *lower = checked_levels(asked)
+    top = min(top, n_documents)
+    # Subtopics of one document each would only list their parent's documents.
+    return sorted({top, *(max(top, min(size, n_documents // 2)) for size in lower)})
 
 
 def _natural_levels(n_documents: int, flat: bool) -> list[int]:

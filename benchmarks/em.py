@@ -1,0 +1,62 @@
+"""The EM engine beside its peers, on the same counts: a pass against BigARTM's, and LDA against tomotopy's."""
+
+import time
+
+import numpy as np
+
+import topicgrove as tg
+from benchmarks.judge import parser
+from benchmarks.peers.clusters import token_lists
+from benchmarks.running import peer
+
+TOPICS = 100
+PASSES = 5
+
+
+def timed_fit(model, counts):
+    type(model)(4).fit(counts[:300])  # loads the compiled kernels
+    began = time.perf_counter()
+    model.fit(counts)
+    return time.perf_counter() - began
+
+
+def one_pass(arguments, name):
+    """Both start at random and iterate each document's shares ten times, afresh in every pass."""
+    model = tg.ARTM(TOPICS, start="random", document_passes=10, max_iter=PASSES, tol=0, n_jobs=arguments.threads)
+    ours = timed_fit(model, arguments.shared.counts(name)[0]) / PASSES
+    files = arguments.shared.count_files(name)[:2]
+    theirs = peer(arguments.bigartm, "big_artm", "bigartm-pass", arguments.threads, *files, TOPICS, PASSES, fresh=True)
+    theirs = theirs["seconds"] / PASSES
+    print(f"{name}: a pass takes {ours:.3f} s, BigARTM's {theirs:.3f} s: {theirs / ours:.1f} times")
+
+
+def lda(arguments, name):
+    import tomotopy
+
+    train, test, _ = arguments.shared.counts(name)
+    judge = arguments.shared.yardstick
+
+    def report(who, seconds, topic_term):
+        scores = f"perplexity {judge.perplexity(topic_term, train, test):.0f}, NPMI {judge.npmi(topic_term, train):.3f}"
+        print(f"{name}, {who}: {seconds:.1f} s, {scores}", flush=True)
+
+    model = tg.LDA(TOPICS, n_jobs=arguments.threads)
+    report("topicgrove", timed_fit(model, train), model.components_.astype(float))
+    gibbs = tomotopy.LDAModel(k=TOPICS, seed=0)
+    for words in filter(None, token_lists(train)):
+        gibbs.add_doc(words)
+    began = time.perf_counter()
+    gibbs.train(200, workers=arguments.threads)
+    seconds, topic_term = time.perf_counter() - began, np.zeros((TOPICS, train.shape[1]))
+    topic_term[:, [int(word) for word in gibbs.used_vocabs]] = [gibbs.get_topic_word_dist(t) for t in range(TOPICS)]
+    report("tomotopy, 200 sweeps", seconds, topic_term)
+
+
+if __name__ == "__main__":
+    options = parser(__doc__)
+    options.add_argument("part", choices=("pass", "lda"))
+    options.add_argument("corpora", nargs="+", help="such as newsgroups_en")
+    options.add_argument("--bigartm", metavar="PYTHON", help="the Python of an environment that has BigARTM")
+    given = options.parse_args()
+    for corpus in given.corpora:
+        {"pass": one_pass, "lda": lda}[given.part](given, corpus)

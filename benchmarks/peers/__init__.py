@@ -1,0 +1,1 @@
+"""The peers. Those that need an environment of their own are scripts, which `running.peer` starts."""
