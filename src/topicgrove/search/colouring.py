@@ -38,14 +38,13 @@ def word_topics(
 ) -> np.ndarray:
     """(terms,): the topic of the level with the largest p(t | d, w) ∝ φ_wt θ_td, subtopics included; or -1.
 
-    `sizes` are the topics' sizes in the whole collection. A branch that ends above the level keeps its last topic.
+    `sizes` are the topics' sizes in the whole collection. A topic above the level keeps the words that it holds itself.
     """
-    joint = own_parts(shares, branches)[:, None] * topic_term
-    is_leaf = ~np.isin(np.arange(len(shares)), branches.parents)
-    candidates = np.flatnonzero((branches.levels == level) | (is_leaf & (branches.levels < level)))
-    under = (branches.lineage @ joint)[candidates]
-    best, part = candidates[under.argmax(axis=0)], under.max(axis=0)
+    own, above = own_parts(shares, branches), branches.levels < level
+    joint = own[:, None] * topic_term
+    under = np.where(above[:, None], joint, (branches.levels == level)[:, None] * (branches.lineage @ joint))
+    best, part = under.argmax(axis=0), under.max(axis=0)
     own_sizes = own_parts(sizes, branches)
     usual = own_sizes @ topic_term / own_sizes.sum()
-    clear = (part > LEAST_PART * joint.sum(axis=0)) & (part >= LEAST_LIFT * usual * shares[best])
+    clear = (part > LEAST_PART * joint.sum(axis=0)) & (part >= LEAST_LIFT * usual * np.where(above, own, shares)[best])
     return np.where(clear, best, -1)

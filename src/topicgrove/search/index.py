@@ -36,12 +36,21 @@ def write_index(folder: Path, corpus: Corpus, titles: pl.Series, document_of: pl
     def title_counts(rows: slice) -> sparse.csr_array:
         if not titles[rows].str.len_bytes().sum():
             return sparse.csr_array((rows.stop - rows.start, counts.n_columns), dtype=np.float32)
-        return corpus.recount((Document("", "", "", title) for title in titles[rows]), Workers(1)) @ within
+        return _title_counts(corpus, titles[rows], corpus.row_languages[rows]) @ within
 
     spans = [slice(*span) for span in pairwise([*range(0, counts.n_rows, 2**15), counts.n_rows])]
     pieces = {"texts": (shard.csr() @ within for shard in counts.shards), "titles": map(title_counts, spans)}
     list(workers.map(lambda name: write_postings(folder / name, pieces[name], counts.n_columns), pieces))
     np.save(folder / "title_digests.npy", np.concatenate([_digests(titles[rows]) for rows in spans]))
+
+
+def _title_counts(corpus: Corpus, titles: pl.Series, languages: np.ndarray) -> sparse.csr_array:
+    """Each title is read in its document's language, which a few words alone would not tell."""
+    blocks = [
+        corpus.recount((Document("", "", "", title) for title in titles.filter(languages == place)), Workers(1), code)
+        for place, code in enumerate(corpus.language_codes)
+    ]
+    return sparse.vstack(blocks, format="csr")[np.argsort(np.argsort(languages, kind="stable"))]
 
 
 def _within(vocabulary: Vocabulary) -> sparse.csr_array:

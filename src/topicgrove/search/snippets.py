@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from topicgrove.search.words import Glossary, Located
+from topicgrove.sources.document import PAGE_BREAK
 
 WIDTH = 220
 _LEAD = 50  # characters before the first match
@@ -14,7 +15,7 @@ _LEAD = 50  # characters before the first match
 _FIRST_READ = 12_000
 _LONGEST_READ = 2**20
 _RUN = re.compile(r"\S+")
-_SENTENCE_END = re.compile(r"[.!?]\s+(?=\w)|[。！？\f]|\n\s*\n")
+_SENTENCE_END = re.compile(r"[.!?]\s+(?=\w)|[。！？]|\n\s*\n")
 
 
 @dataclass(frozen=True)
@@ -78,18 +79,25 @@ def _best_window(spans: np.ndarray, terms: np.ndarray, weights: Mapping[int, flo
 
 
 def _cut(text: str, position: int, spans: list[list[int]]) -> Snippet:
-    start = max(position - _LEAD, 0)
-    if sentences := [end.end() for end in _SENTENCE_END.finditer(text, start, position + 1)]:
-        start = min(sentences[-1], position)
-    elif start and (space := re.search(r"\s", text[start:position])):
-        start += space.end()
+    start, is_opening = _start(text, position)
     stop = start + WIDTH
     if stop < len(text) and (space := re.search(r"\s\S{0,30}\Z", text[max(position, stop - 31) : stop + 1])):
         stop -= len(space[0]) - 1
-    shown, marks = "…" if start and not sentences and position > _LEAD else "", []
+    shown, marks = "" if is_opening else "…", []
     for number, run in enumerate(_RUN.finditer(text, start, stop)):
         shown += " " if number else ""
         shift = len(shown) - run.start()
         marks += [(left + shift, right + shift) for left, right in spans if run.start() <= left and right <= run.end()]
         shown += run[0]
     return Snippet(shown + ("…" if _RUN.search(text, stop) else ""), tuple(marks), position)
+
+
+def _start(text: str, position: int) -> tuple[int, bool]:
+    """A little before the position and on its page, or more near the end; and whether a sentence opens there."""
+    start = max(min(position - _LEAD, len(text) - WIDTH), 0)
+    if (page_break := text.rfind(PAGE_BREAK, start, position)) >= 0 or not text[:start].strip():
+        return max(page_break, start), True
+    if sentence := _SENTENCE_END.search(text, start, position + 1):
+        return min(sentence.end(), position), True
+    space = re.search(r"\s", text[start:position])
+    return start + (space.end() if space else 0), False

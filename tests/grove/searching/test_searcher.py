@@ -51,7 +51,7 @@ def test_exactly_the_documents_that_hold_a_word_are_found(grove):
 def test_any_form_of_a_word_of_one_document_is_found_and_marked(grove, query, word):
     (hit,) = grove.search(query)
     assert (hit.id, marked(hit), hit.page) == ("once", [word], None)
-    assert not re.search(r"\s\s|\n", hit.snippet)
+    assert hit.snippet == " ".join(grove.text("once").split())
 
 
 def test_words_inside_a_phrase_are_found_and_the_phrase_itself_comes_first(grove):
@@ -134,6 +134,7 @@ def test_filters_narrow_together(grove):
         ({"language": "fr"}, "The languages are: en"),
         ({"where": {"dsek": "food"}}, "Did you mean 'desk'"),
         ({"desk": "food"}, "give where="),
+        ({"where": "desk=food"}, "a value for each column"),
         ({"limit": -1}, "negative"),
     ],
 )
@@ -238,8 +239,10 @@ def test_a_query_is_read_in_every_language_and_results_can_be_kept_to_one():
     rows = [{"id": f"f{n}", "text": french.format(words[n % 4])} for n in range(40)]
     rows += [{"id": id, "text": row["text"]} for id, row in list(ROWS.items())[:60]]
     rows += [{"id": "talk", "text": "We had a chat with the coach about the match and the season."}]
-    grove = tg.build(rows, levels=3, strip_boilerplate=False)
+    rows[7] |= {"title": "Le jardin, the best of all"}
+    grove = tg.build([{"title": ""} | row for row in rows], levels=3, strip_boilerplate=False)
     assert grove.search("chat").total == 41
+    assert grove.search("jardin")[1].score < 0.8 * grove.search("jardin")[0].score
     assert ids(grove.search("chat", language="English")) == ["talk"]
     assert {word for hit in grove.search("cheval", language="fr") for word in marked(hit)} == {"chevaux"}
     assert tg.trends(grove, "language").documents == [61, 40]

@@ -35,7 +35,9 @@ class Narrower:
         """(passages,), or None if nothing narrows."""
         for name in filters.keys() - Filters.__annotations__.keys():
             raise InputError(f"There is no filter {name!r}. For a column, give where={{{name!r}: ...}}.")
-        masks = [self._where(name, str(value)) for name, value in (filters.get("where") or {}).items()]
+        if not isinstance(where := filters.get("where") or {}, Mapping):
+            raise InputError("`where` takes a value for each column, such as {'desk': 'food', 'year': '2019..2021'}.")
+        masks = [self._where(name, "" if value is None else str(value)) for name, value in where.items()]
         if topic := filters.get("topic"):
             masks.append(self.living_in(topic))
         if source := filters.get("source"):
