@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from topicgrove.models.hdp.estimator import HDP as HDP
     from topicgrove.models.nhdp.estimator import NestedHDP as NestedHDP
     from topicgrove.views.export import export as export
+    from topicgrove.views.plots.plot import plot as plot
     from topicgrove.views.trends import trend_columns as trend_columns
     from topicgrove.views.trends import trends as trends
 
@@ -27,6 +28,7 @@ _NAMES = {
     "open": "grove.api",
     "Grove": "grove.grove",
     "export": "views.export",
+    "plot": "views.plots.plot",
     "trends": "views.trends",
     "trend_columns": "views.trends",
     "InputError": "errors",

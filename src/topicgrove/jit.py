@@ -17,12 +17,13 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # Everything in fastmath but the promise that no NaN or infinity occurs.
 _FAST_MATH = {"reassoc", "contract", "arcp", "nsz", "afn"}
+_OPTIONS: dict[str, Any] = {"cache": True, "nogil": True, "fastmath": _FAST_MATH, "error_model": "numpy"}
+_OPTIONS["no_cfunc_wrapper"] = True  # no kernel is passed as a function pointer, so this only costs compile time
 
 
 def kernel(function: F) -> F:
     """Compile `function` on its first call and keep the machine code on disk."""
-    compiler = numba.njit(cache=True, nogil=True, fastmath=_FAST_MATH, error_model="numpy", no_cfunc_wrapper=True)
-    return cast(F, compiler(function))
+    return cast(F, numba.njit(**_OPTIONS)(function))
 
 
 @cache

@@ -117,7 +117,8 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
 
     def restore(self, state: State) -> Self:
         """Become the model whose `state` this is. The arrays may be read-only memory maps."""
-        vars(self).update(state)
+        for name, array in state.items():
+            setattr(self, name, array)
         self.n_features_in_ = self.components_.shape[1]
         return self
 

@@ -5,7 +5,7 @@ rows padded to whole lanes, explicit vectors avoid both; LLVM lowers them to wha
 Numba's cache does not see edits to this file: delete the `__pycache__` folders after one.
 """
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from llvmlite import ir
@@ -107,4 +107,5 @@ def _total(typing: Any, lanes: Any) -> Any:
     return types.float32(_LANES), emit
 
 
-load, store, spread, add_product, total = map(intrinsic, (_load, _store, _spread, _add_product, _total))
+_INTRINSICS: list[Any] = [intrinsic(cast(Any, own)) for own in (_load, _store, _spread, _add_product, _total)]
+load, store, spread, add_product, total = _INTRINSICS

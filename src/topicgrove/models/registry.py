@@ -30,7 +30,7 @@ def model_class(name: str) -> type["TopicModel"]:
     return getattr(import_module(f"topicgrove.models.{module}"), attribute)
 
 
-def configured(model: "str | TopicModel", levels: Sequence[int] | None = None, **parameters: Any) -> "TopicModel":
+def configured(model: "str | TopicModel", levels: Sequence[int] | int | None = None, **parameters: Any) -> "TopicModel":
     """A fresh copy of the model, or of the one so named, with the levels and those parameters that are not None."""
     from sklearn.base import clone
 

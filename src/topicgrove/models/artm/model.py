@@ -104,7 +104,7 @@ class RegularisedModel(TopicModel):
 
     def _plan(self, job: Job, recipe: Recipe) -> list[tuple[int, np.ndarray | None, np.ndarray | None]]:
         """For each level: its number of topics and, from the start, each document's cluster and each topic's parent."""
-        sizes = suited_levels(recipe.levels, np.count_nonzero(np.diff(job.counts.indptr)), flat=recipe.flat)
+        sizes = suited_levels(recipe.levels, int(np.count_nonzero(np.diff(job.counts.indptr))), flat=recipe.flat)
         if self.start == "random":
             return [(size, None, None) for size in sizes]
         start = graph_start(job.counts, sizes, job.seed, job.workers, even=recipe.flat)
