@@ -1,7 +1,7 @@
 """A counted collection, and the rules by which further documents and queries are counted like it."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +13,6 @@ from scipy import sparse
 
 from topicgrove.corpus.batches import batches
 from topicgrove.corpus.given import Given, tag_keys
-from topicgrove.corpus.learning import Learnt
 from topicgrove.corpus.lexicon import Lexicon
 from topicgrove.corpus.rows import Entries, RowCounter
 from topicgrove.corpus.tables import Table
@@ -21,6 +20,7 @@ from topicgrove.corpus.vocabulary import TAG, WORD, Vocabulary
 from topicgrove.errors import InputError
 from topicgrove.shards.folder import Folder
 from topicgrove.shards.matrix import ShardedMatrix
+from topicgrove.shards.stack import stacked
 from topicgrove.shards.workers import Workers
 from topicgrove.sources.document import Document
 from topicgrove.text.boilerplate import Boilerplate
@@ -33,15 +33,25 @@ from topicgrove.text.tokens import Batch
 from topicgrove.text.words import words_of
 
 
-def write_rules(folder: Path, settings: TextSettings, learnt: Learnt, left_out: pl.DataFrame) -> None:
-    """Everything that `Corpus.open` reads but the counts."""
-    description = {"settings": asdict(settings), "languages": learnt.codes}
-    (folder / "corpus.json").write_text(json.dumps(description, ensure_ascii=False), "utf-8")
-    np.save(folder / "languages.npy", np.concatenate(learnt.row_languages))
-    np.save(folder / "boilerplate.npy", learnt.counter.boilerplate.shingles)
-    tables = {"vocabulary": learnt.counter.vocabulary.frame, "lexicon": learnt.lexicon, "left_out": left_out}
-    for name, frame in tables.items():
-        frame.write_parquet(folder / f"{name}.parquet", compression="lz4", statistics=False)
+@dataclass(frozen=True)
+class Rules:
+    """Everything in a segment but its counts. A later segment holds only the terms and words that it brings."""
+
+    settings: TextSettings
+    language_codes: Sequence[str]
+    row_languages: np.ndarray
+    boilerplate: Boilerplate
+    vocabulary: pl.DataFrame
+    lexicon: pl.DataFrame
+    left_out: pl.DataFrame
+
+    def write(self, folder: Path) -> None:
+        description = {"settings": asdict(self.settings), "languages": self.language_codes}
+        (folder / "corpus.json").write_text(json.dumps(description, ensure_ascii=False), "utf-8")
+        np.save(folder / "languages.npy", self.row_languages)
+        np.save(folder / "boilerplate.npy", self.boilerplate.shingles)
+        for name in ("vocabulary", "lexicon", "left_out"):
+            getattr(self, name).write_parquet(folder / f"{name}.parquet", compression="lz4", statistics=False)
 
 
 @dataclass(frozen=True)
@@ -51,25 +61,35 @@ class Corpus:
     settings: TextSettings
     language_codes: tuple[str, ...]  # the main language first
     row_languages: np.ndarray  # each row's place among them
-    left_out: Table  # by term `id`, the documents in which it went uncounted as a `function_word` or as `boilerplate`
-    _lexicon: Lexicon
-    _boilerplate: Boilerplate
+    lexicon: Lexicon
+    boilerplate: Boilerplate
+    _left_out: Table
 
     @classmethod
-    def open(cls, folder: Folder) -> Self:
+    def open(cls, *segments: Folder) -> Self:
         """Tables are decoded only when they are needed."""
-        description = folder.json("corpus.json")
-        vocabulary = Vocabulary(Table.open(folder, "vocabulary.parquet"))
+
+        def tables(name: str) -> list[Table]:
+            return [Table.open(segment, f"{name}.parquet") for segment in segments]
+
+        description = segments[0].json("corpus.json")
+        vocabulary, codes = Vocabulary(Table.joined(tables("vocabulary"))), tuple(description["languages"])
         return cls(
-            ShardedMatrix.read(folder),
+            stacked([ShardedMatrix.read(segment) for segment in segments]),
             vocabulary,
             TextSettings(**description["settings"]),
-            tuple(description["languages"]),
-            folder.array("languages.npy"),
-            Table.open(folder, "left_out.parquet"),
-            Lexicon(Table.open(folder, "lexicon.parquet"), vocabulary),
-            Boilerplate(folder.array("boilerplate.npy")),
+            codes,
+            np.concatenate([segment.array("languages.npy") for segment in segments]),
+            Lexicon(tables("lexicon"), codes, vocabulary),
+            Boilerplate(segments[0].array("boilerplate.npy")),
+            Table.joined(tables("left_out")),
         )
+
+    @cached_property
+    def left_out(self) -> pl.DataFrame:
+        """By term `id`, the documents in which it went uncounted as a `function_word` or as `boilerplate`."""
+        rows = pl.DataFrame([self._left_out[name] for name in ("id", "function_word", "boilerplate")])
+        return rows.group_by("id").sum().sort("id")
 
     @cached_property
     def languages(self) -> np.ndarray:
@@ -99,15 +119,15 @@ class Corpus:
         if code or len(codes) == 1:
             row_languages = np.full(tokens.n_rows, codes.index(code or codes[0]), np.uint8)
         else:
-            row_languages = vote(tokens, self._lexicon.votes(words["word"]), len(codes))
+            row_languages = vote(tokens, self.lexicon.votes(words["word"]), len(codes))
         in_use = np.zeros((len(codes), len(words)), bool)
         in_use[np.repeat(row_languages, np.diff(tokens.row_bounds)), tokens.forms] = True
         in_use[:, [BREAK, HYPHEN]] = False
         form_terms = np.full(in_use.shape, GAP, np.int32)
         for place in np.flatnonzero(in_use.any(axis=1)):
-            form_terms[place, in_use[place]] = self._lexicon.terms(words.filter(in_use[place]), codes[place])
+            form_terms[place, in_use[place]] = self.lexicon.terms(words.filter(in_use[place]), codes[place])
         form_terms[:, HYPHEN] = SKIP
-        return RowCounter(self.vocabulary, self._boilerplate, batch.hashes, form_terms), row_languages
+        return RowCounter(self.vocabulary, self.boilerplate, batch.hashes, form_terms), row_languages
 
     def _entries(self, given: Given, modality: str) -> Entries:
         if not given.names:

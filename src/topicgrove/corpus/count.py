@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,7 @@ import polars as pl
 from scipy import sparse
 
 from topicgrove.corpus.batches import batches
-from topicgrove.corpus.corpus import Corpus, write_rules
+from topicgrove.corpus.corpus import Corpus, Rules
 from topicgrove.corpus.learning import Learnt, learn
 from topicgrove.corpus.rows import Rows
 from topicgrove.corpus.spill import Spill, Spilled
@@ -27,6 +28,15 @@ from topicgrove.text.tagging import check_pipeline
 def count(documents: Iterable[Document], folder: Path, settings: TextSettings, workers: Workers) -> Corpus:
     """Count `documents`, which are read once, into `folder`: one row each, in order. No text is left there."""
     code = _stated_language(settings)
+    with spilled(documents, folder, settings, workers) as spill:
+        with stage("Finding terms"):
+            learnt = learn(spill, settings, code, workers)
+        write_counts(folder, spill, learnt, settings, workers)
+    return Corpus.open(Folder(folder))
+
+
+@contextmanager
+def spilled(documents: Iterable[Document], folder: Path, settings: TextSettings, workers: Workers) -> Iterator[Spill]:
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryFile(dir=folder) as file:
         spill = Spill(file)
@@ -36,14 +46,20 @@ def count(documents: Iterable[Document], folder: Path, settings: TextSettings, w
                 advance(batch.tokens.n_rows)
         if not spill.n_rows:
             raise InputError("There are no documents to count. Give a source that holds some.")
-        with stage("Finding terms"):
-            learnt = learn(spill, settings, code, workers)
-        left_out = np.zeros((2, len(learnt.counter.vocabulary)), np.int64)
-        ShardedMatrix.write(folder, _blocks(spill, learnt, left_out, workers))
+        yield spill
+
+
+def write_counts(
+    folder: Path, spill: Spill, learnt: Learnt, settings: TextSettings, workers: Workers, first_term: int = 0
+) -> None:
+    """Write a segment. Earlier ones hold the terms before `first_term`."""
+    counter = learnt.counter
+    left_out = np.zeros((2, len(counter.vocabulary)), np.int64)
+    ShardedMatrix.write(folder, _blocks(spill, learnt, left_out, workers))
     ids = np.flatnonzero(left_out.any(axis=0))
-    left_out_frame = pl.DataFrame({"id": ids, "function_word": left_out[0, ids], "boilerplate": left_out[1, ids]})
-    write_rules(folder, settings, learnt, left_out_frame)
-    return Corpus.open(Folder(folder))
+    uncounted = pl.DataFrame({"id": ids, "function_word": left_out[0, ids], "boilerplate": left_out[1, ids]})
+    languages, terms = np.concatenate(learnt.row_languages), counter.vocabulary.frame[first_term:]
+    Rules(settings, learnt.codes, languages, counter.boilerplate, terms, learnt.lexicon, uncounted).write(folder)
 
 
 def _stated_language(settings: TextSettings) -> str | None:

@@ -81,10 +81,8 @@ def learn(spill: Spill, settings: TextSettings, code: str | None, workers: Worke
         ]
     )
 
-    given, tags = list(spill.terms), list(spill.tags)
-    terms, term_ids = with_given(terms, pl.Series(given, dtype=pl.String), given, words.codes[0], WORD)
-    terms, tag_ids = with_given(terms, tag_keys(tags), tags, "", TAG)
-    terms = lists.mark_given(terms, np.concatenate([term_ids, tag_ids]))
+    terms, term_ids, tag_ids = with_ready_made(terms, spill, lists, words.codes[0])
+    given = list(spill.terms)
     lexicon = lexicon_rows(
         words.words, words.word_votes, dict(zip(words.codes, words.word_terms, strict=True)), given, term_ids
     )
@@ -92,12 +90,22 @@ def learn(spill: Spill, settings: TextSettings, code: str | None, workers: Worke
     return Learnt(words.codes, words.row_languages, lexicon, counter, tag_ids, term_ids)
 
 
+def with_ready_made(
+    terms: pl.DataFrame, spill: Spill, lists: UserLists, code: str
+) -> tuple[pl.DataFrame, np.ndarray, np.ndarray]:
+    """The vocabulary's rows with the spill's counted terms and its tags, and the ids of these and of those."""
+    given, tags = list(spill.terms), list(spill.tags)
+    terms, term_ids = with_given(terms, pl.Series(given, dtype=pl.String), given, code, WORD)
+    terms, tag_ids = with_given(terms, tag_keys(tags), tags, "", TAG)
+    return lists.mark_given(terms, np.concatenate([term_ids, tag_ids])), term_ids, tag_ids
+
+
 def _learn_words(spill: Spill, sample: Tokens, lists: UserLists, code: str | None) -> _Words:
     forms, words = number_words(spill.spellings())
     form_word = forms["number"].to_numpy()
     codes, votes = ([code], np.zeros(len(words), np.int64)) if code else find_languages(sample, form_word, words)
     form_votes = votes[form_word]
-    row_languages, uses = _tally(spill, form_votes, len(codes))
+    row_languages, uses = tally_uses(spill, form_votes, len(codes))
     tokens = uses.sum(axis=(1, 2))
     uses[:, lists.forms, 0] += 1  # so that every listed word has a term
     uses[:, [BREAK, HYPHEN]] = 0
@@ -117,7 +125,8 @@ def _learn_words(spill: Spill, sample: Tokens, lists: UserLists, code: str | Non
     return _Words(codes, row_languages, terms, words, votes, word_terms, *by_form, tokens)
 
 
-def _tally(spill: Spill, form_votes: np.ndarray, n_languages: int) -> tuple[list[np.ndarray], np.ndarray]:
+def tally_uses(spill: Spill, form_votes: np.ndarray, n_languages: int) -> tuple[list[np.ndarray], np.ndarray]:
+    """Each batch's rows' languages, and each language's uses of each form."""
     uses = np.zeros((n_languages, len(form_votes), 2), np.int64)
     row_languages = []
     for part in spill:

@@ -4,7 +4,9 @@ A word that the collection holds is answered from the table, so a stored documen
 dictionary is installed later. Only a word that is new in its language goes to the dictionary.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -35,8 +37,33 @@ def lexicon_rows(
 
 @dataclass(frozen=True)
 class Lexicon:
-    table: Table  # `word` ascending, `votes`, and a `term_column` for each language, null where the word is not used
+    """Its table has `word` ascending, `votes`, and a `term_column` for each language, null where it is not used."""
+
+    segments: Sequence[Table]  # a later one's row for a word replaces an earlier one's
+    codes: Sequence[str]
     vocabulary: Vocabulary
+
+    @cached_property
+    def table(self) -> Table:
+        return self.segments[0] if len(self.segments) == 1 else Table.of(self.frame)
+
+    @cached_property
+    def frame(self) -> pl.DataFrame:
+        whole, *later = (pl.DataFrame([table[name] for name in self._columns]) for table in self.segments)
+        for rows in later:
+            whole = whole.filter(~pl.col("word").is_in(rows["word"].implode())).merge_sorted(rows, "word")
+        return whole
+
+    def news(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """Those of the rows that give a word a term which it lacks here, completed with what is known of it."""
+        known = pl.DataFrame([self._values(name, rows["word"]) for name in self._columns])
+        is_new = pl.any_horizontal(known[name].is_null() & rows[name].is_not_null() for name in self._columns[2:])
+        completed = [known[name].fill_null(rows[name]).cast(known[name].dtype) for name in self._columns]
+        return pl.DataFrame(completed).filter(is_new)
+
+    @property
+    def _columns(self) -> list[str]:
+        return ["word", "votes", *map(term_column, self.codes)]
 
     def votes(self, words: pl.Series) -> np.ndarray:
         """The bits of the languages that each word speaks for."""

@@ -1,6 +1,6 @@
 """Parquet files that are decoded a column at a time, when that column is needed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Self
 
@@ -21,6 +21,11 @@ class Table:
     def open(cls, folder: Folder, name: str) -> Self:
         content = cache(lambda: folder.content(name))
         return cls(lambda column: pl.read_parquet(content(), columns=[column]).to_series().rechunk())
+
+    @classmethod
+    def joined(cls, tables: Sequence[Self]) -> Self:
+        """The rows of each in turn."""
+        return tables[0] if len(tables) == 1 else cls(lambda name: pl.concat([own[name] for own in tables]).rechunk())
 
     def __getitem__(self, name: str) -> pl.Series:
         return self._column(name)

@@ -79,6 +79,26 @@ class Vocabulary:
         entries = np.ones(len(rows), np.float32), (phrases[rows], parts[rows, places])
         return sparse.csr_array(entries, shape=(len(self), len(self)))
 
+    @cached_property
+    def within(self) -> sparse.csr_array:
+        """Terms by terms: each term itself, the words of a phrase, and the shorter phrases inside a longer one."""
+        phrases = self.select("parts").with_row_index().drop_nulls()
+        longest = phrases["parts"].list.len().to_numpy().max(initial=0)
+        inner = [
+            phrases.filter(pl.col("parts").list.len() > max(size, start + size - 1))
+            .select(outer="index", parts=pl.col("parts").list.slice(start, size))
+            .join(phrases, "parts")
+            .select("outer", "index")
+            .to_numpy()
+            for size in range(2, longest)
+            for start in range(longest - size + 1)
+        ]
+        pairs = np.concatenate([np.arange(len(self)).repeat(2).reshape(-1, 2), *inner]).astype(np.int32)
+        nested = sparse.csr_array((np.ones(len(pairs), np.float32), tuple(pairs.T)), shape=(len(self),) * 2)
+        # A phrase's links, such as "of", are counted nowhere else.
+        words = self.phrase_parts @ sparse.diags_array(self.is_counted.astype(np.float32))
+        return sparse.csr_array(nested + words)
+
     def find(self, keys: Iterable[str], language: str, modality: str = WORD) -> pl.Series:
         """Each key's id, or null."""
         wanted = pl.Series("key", keys if isinstance(keys, pl.Series) else list(keys), pl.String)

@@ -53,7 +53,21 @@ class Grove:
 
     @cached_property
     def tree(self) -> TopicTree:
-        return TopicTree.from_json(self._part("tree").json("tree.json"))
+        return self.fitted_tree
+
+    @cached_property
+    def fitted_tree(self) -> TopicTree:
+        """The tree as the model gave it, before anybody's edits."""
+        return TopicTree.from_json(self.noted("tree"))
+
+    def noted(self, name: str) -> Any:
+        """One of the small JSON files that are kept beside the tree, or None."""
+        part = self._part("tree")
+        return part.json(f"{name}.json") if f"{name}.json" in part else None
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self._snapshot
 
     @cached_property
     def summary(self) -> Summary:
@@ -154,14 +168,14 @@ class Grove:
     def shelf(self) -> "Shelf":
         from topicgrove.grove.shelf import Shelf
 
-        return Shelf(self._part("documents"))
+        return Shelf(*self._snapshot.part("documents"))
 
     @cached_property
     def corpus(self) -> "Corpus":
         """The unpruned counts, a row for each passage, and the vocabulary."""
         from topicgrove.corpus.corpus import Corpus
 
-        return Corpus.open(self._part("corpus"))
+        return Corpus.open(*self._snapshot.part("corpus"))
 
     @cached_property
     def model(self) -> "TopicModel":
@@ -196,8 +210,7 @@ class Grove:
         from topicgrove.grove.placed import Placed
         from topicgrove.grove.placing import Placement
 
-        name = "passages" if self.summary.passages == self.summary.documents else "documents"
-        placement = Placement.open(self._part("placements"), name)
+        placement = Placement.open(self._snapshot.part("placements"), "documents")
         return Placed(self.shelf.documents.select("id", "source"), placement, self.tree)
 
     @cached_property
@@ -206,7 +219,7 @@ class Grove:
 
         spans = self.shelf.passages
         keys = self.placed.keys[spans["document"]].hstack(spans.select("page", "start", "stop"))
-        return replace(self.placed, keys=keys, placement=Placement.open(self._part("placements"), "passages"))
+        return replace(self.placed, keys=keys, placement=Placement.open(self._snapshot.part("placements"), "passages"))
 
     @cached_property
     def searcher(self) -> "Searcher":

@@ -8,16 +8,15 @@ import numpy as np
 import polars as pl
 
 from topicgrove.errors import InputError
-from topicgrove.grove.model_counts import lengths, masked
+from topicgrove.grove.model_counts import masked
 from topicgrove.grove.placed import Placed
-from topicgrove.grove.placing import Placement, Placer
+from topicgrove.grove.placing import Placer
 from topicgrove.grove.reading import Split, read_split
 from topicgrove.grove.settings import Settings
 from topicgrove.progress import log
 from topicgrove.shards.matrix import ShardedMatrix
 from topicgrove.sources.document import Document, Unreadable
 from topicgrove.sources.options import ReadOptions
-from topicgrove.tree.branches import Branches
 
 if TYPE_CHECKING:
     from topicgrove.grove.grove import Grove
@@ -48,9 +47,5 @@ def place_split(grove: "Grove", documents: Iterable[Split]) -> Placed:
 
     workers = grove.workers
     counts = masked(ShardedMatrix.of(grove.corpus.recount(passages(), workers)), grove.model_terms, workers)
-    placer, branches = Placer(grove.model, workers), Branches(np.array(grove.tree.parent_positions))
-    wide = Placement.of(placer.blocks(counts), placer.branches)
-    components = np.array([topic.component for topic in grove.tree])
-    placement = Placement.of(placer.narrowed(wide.shares, components), branches)
-    placement = placement.of_documents(np.array(document_of), lengths(counts), branches)
+    _, placement = Placer(grove.model, workers).among(counts, np.array(document_of), grove.fitted_tree)
     return Placed(pl.DataFrame(keys, ["id", "source"], orient="row"), placement, grove.tree)

@@ -1,6 +1,6 @@
 """From counts to shares and homes. What a build stores and what `place` answers both come from here."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,11 +9,14 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 from scipy import sparse
 
+from topicgrove.grove.model_counts import lengths
 from topicgrove.progress import stage
 from topicgrove.shards.folder import Folder
 from topicgrove.shards.matrix import Shard, ShardedMatrix
+from topicgrove.shards.stack import stacked
 from topicgrove.shards.workers import Workers
 from topicgrove.tree.branches import Branches
+from topicgrove.tree.topic_tree import TopicTree
 
 if TYPE_CHECKING:
     from topicgrove.models.base import TopicModel
@@ -55,8 +58,19 @@ class Placement:
         return self.of((shard.csr().toarray() for shard in shares.shards), branches, folder)
 
     @classmethod
-    def open(cls, folder: Folder, name: str) -> Self:
-        return cls(ShardedMatrix.read(folder, f"{name}/"), folder.array(f"{name}/homes.npy"))
+    def open(cls, segments: Sequence[Folder], name: str) -> Self:
+        """The "passages" or the "documents". A segment in which they are the same holds only the first."""
+        places = [(segment, name if f"{name}/homes.npy" in segment else "passages") for segment in segments]
+        shares = stacked([ShardedMatrix.read(segment, f"{own}/") for segment, own in places])
+        return cls(shares, np.concatenate([segment.array(f"{own}/homes.npy") for segment, own in places]))
+
+    @classmethod
+    def given(cls, blocks: Iterable[sparse.csr_array], homes: np.ndarray, folder: Path | None = None) -> Self:
+        """From blocks of shares whose homes are known."""
+        shares = ShardedMatrix.gather(blocks, folder)
+        if folder:
+            np.save(folder / "homes.npy", homes)
+        return cls(shares, homes)
 
 
 @dataclass(frozen=True)
@@ -82,6 +96,15 @@ class Placer:
         # With very many topics the largest share itself can be small; a home must not be lost to that.
         least = np.minimum(LEAST_SHARE, shares.max(axis=1, keepdims=True) / 100)
         return self.branches.without(shares, shares < least)
+
+    def among(
+        self, counts: ShardedMatrix, document_of: np.ndarray, tree: TopicTree, folder: Path | None = None
+    ) -> tuple[Placement, Placement]:
+        """Passages and their documents among the topics of a fitted tree, in `folder` or else in memory."""
+        branches, components = Branches(np.array(tree.parent_positions)), np.array([topic.component for topic in tree])
+        wide = Placement.of(self.blocks(counts), self.branches)
+        passages = Placement.of(self.narrowed(wide.shares, components), branches, folder and folder / "passages")
+        return passages, passages.of_documents(document_of, lengths(counts), branches, folder and folder / "documents")
 
     def narrowed(self, shares: ShardedMatrix, components: np.ndarray) -> Iterator[np.ndarray]:
         """Shares among the model's topics as shares among the tree's, which are these `components` of the model."""

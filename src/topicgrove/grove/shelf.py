@@ -1,9 +1,12 @@
 """The documents of a grove: their keys, titles, metadata, texts and passages."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
-from functools import cached_property
-from itertools import islice
+import json
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, cached_property
+from itertools import accumulate, islice
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +16,8 @@ from topicgrove.errors import InputError
 from topicgrove.grove.reading import Split
 from topicgrove.shards.arrays import ArrayWriter
 from topicgrove.shards.folder import Folder
-from topicgrove.sources.document import Document
+from topicgrove.sources.document import Document, Passage
+from topicgrove.text.ranges import ranges
 
 _BATCH = 256
 # A frame without columns would lose its number of rows. Sources strip the names of their columns, so none has this one.
@@ -27,6 +31,7 @@ _DOCUMENTS = {
     "tags": pl.List(pl.String),
     "content": pl.Binary,
 }
+_TEXTS, _TERMS = ("texts.npy", "ends.npy"), ("terms.npy", "term_ends.npy")
 _PASSAGES = {"document": pl.Int64, "start": pl.Int64, "stop": pl.Int64, "page": pl.Int32}
 
 
@@ -34,16 +39,15 @@ def shelve(documents: Iterable[Split], folder: Path) -> Iterator[Document]:
     """Write the documents to `folder` as they stream by, and yield each passage to be counted."""
     tables: dict[str, list[pl.DataFrame]] = {"documents": [], "metadata": [], "passages": []}
     documents, shelved = iter(documents), 0
-    with ArrayWriter(folder / "texts.npy", np.uint8) as texts, ArrayWriter(folder / "ends.npy", np.int64) as ends:
+    with _strings(folder, *_TEXTS) as add_text, _strings(folder, *_TERMS) as add_terms:
         while batch := list(islice(documents, _BATCH)):
             rows, spans = [], []
             for number, split in enumerate(batch, shelved):
                 document, passages = split.document, split.passages
-                text = document.text.encode()
-                texts.append(np.frombuffer(text, np.uint8))
-                ends.append(texts.length)
+                add_text(document.text)
+                add_terms(_terms(document))
                 key = document.source, document.id, document.title, document.numbered
-                rows.append((*key, document.date, list(document.tags), _content(document, text)))
+                rows.append((*key, document.date, list(document.tags), content(document)))
                 spans += [(number, passage.start, passage.stop, passage.page) for passage in passages]
                 yield from split.counted()
             shelved += len(batch)
@@ -54,10 +58,29 @@ def shelve(documents: Iterable[Split], folder: Path) -> Iterator[Document]:
         pl.concat(frames, how="diagonal_relaxed", rechunk=True).write_parquet(folder / f"{name}.parquet")
 
 
-def _content(document: Document, text: bytes) -> bytes:
+@contextmanager
+def _strings(folder: Path, name: str, ends_name: str) -> Iterator[Callable[[str], None]]:
+    with ArrayWriter(folder / name, np.uint8) as strings, ArrayWriter(folder / ends_name, np.int64) as ends:
+
+        def add(string: str) -> None:
+            strings.append(np.frombuffer(string.encode(), np.uint8))
+            ends.append(strings.length)
+
+        yield add
+
+
+def _terms(document: Document) -> str:
+    """The counts of a document that came counted, which its text cannot give back."""
+    if document.terms is None:
+        return ""
+    return json.dumps({term: float(count) for term, count in document.terms.items()}, ensure_ascii=False)
+
+
+def content(document: Document) -> bytes:
     """A digest by which a document is known again."""
-    digest = hashlib.sha256(text)
-    digest.update(repr((document.title, sorted((document.terms or {}).items()))).encode())
+    terms = sorted((term, float(count)) for term, count in (document.terms or {}).items())
+    digest = hashlib.sha256(document.text.encode())
+    digest.update(repr((document.title, terms)).encode())
     return digest.digest()[:16]
 
 
@@ -71,29 +94,64 @@ def _metadata(documents: list[Document]) -> pl.DataFrame:
 class Shelf:
     """Reads what `shelve` wrote. Documents and passages are addressed by their rows."""
 
-    def __init__(self, folder: Folder) -> None:
-        self._folder = folder
+    def __init__(self, *segments: Folder) -> None:
+        self._segments = segments
+        self._array = cache(lambda segment, name: segments[segment].array(name))
+
+    @cached_property
+    def bounds(self) -> list[int]:
+        """The row at which each segment begins, and that at which the last one ends."""
+        return [0, *accumulate(len(self._array(segment, _TEXTS[1])) for segment in range(len(self._segments)))]
 
     @cached_property
     def documents(self) -> pl.DataFrame:
-        return self._folder.table("documents.parquet")
+        return pl.concat([segment.table("documents.parquet") for segment in self._segments], rechunk=True)
 
     @cached_property
     def metadata(self) -> pl.DataFrame:
         """The sources' other columns."""
-        return self._folder.table("metadata.parquet").drop(_ROW)
+        tables = [segment.table("metadata.parquet") for segment in self._segments]
+        return pl.concat(tables, how="diagonal_relaxed", rechunk=True).drop(_ROW)
 
     @cached_property
     def passages(self) -> pl.DataFrame:
-        return self._folder.table("passages.parquet")
+        tables = zip((segment.table("passages.parquet") for segment in self._segments), self.bounds, strict=False)
+        return pl.concat([table.with_columns(pl.col("document") + first) for table, first in tables], rechunk=True)
 
     @cached_property
-    def _texts(self) -> tuple[np.ndarray, np.ndarray]:
-        return self._folder.array("texts.npy"), self._folder.array("ends.npy")
+    def document_of(self) -> np.ndarray:
+        """(passages,): the row of each one's document."""
+        return self.passages["document"].to_numpy()
 
     def text(self, row: int) -> str:
-        texts, ends = self._texts
-        return texts[ends[row - 1] if row else 0 : ends[row]].tobytes().decode()
+        return self._string(row, *_TEXTS)
+
+    def _string(self, row: int, name: str, ends_name: str) -> str:
+        segment = bisect_right(self.bounds, row) - 1
+        row, ends = row - self.bounds[segment], self._array(segment, ends_name)
+        return self._array(segment, name)[ends[row - 1] if row else 0 : ends[row]].tobytes().decode()
+
+    def splits(self, rows: np.ndarray) -> Iterator[Split]:
+        """The documents as they were shelved, less the columns in which none of them has a value."""
+        columns = [column.name for column in self.metadata if column.gather(rows).is_not_null().any()]
+        for start in range(0, len(rows), _BATCH):
+            some = rows[start : start + _BATCH]
+            described = self.metadata.select(columns)[some].to_dicts() if columns else [{}] * len(some)
+            firsts, lasts = np.searchsorted(self.document_of, [some, some + 1])
+            spans = self.passages[ranges(firsts, lasts - firsts)].select("start", "stop", "page").iter_rows()
+            for row, stored, metadata, n_passages in zip(
+                some.tolist(), self.documents[some].iter_rows(), described, (lasts - firsts).tolist(), strict=True
+            ):
+                source, id, title, numbered, date, tags, _ = stored
+                terms = json.loads(self._string(row, *_TERMS) or "null")
+                document = Document(source, id, self.text(row), title, numbered, tuple(tags), terms, date, metadata)
+                yield Split(document, [Passage(*span) for span in islice(spans, n_passages)])
+
+    def rows_of(self, keys: Sequence[Sequence[str]]) -> np.ndarray:
+        """The row of each source and id, or -1."""
+        wanted = pl.DataFrame(keys, {"source": pl.String, "id": pl.String}, orient="row")
+        stored = self.documents.select("source", "id", row=pl.int_range(pl.len()))
+        return wanted.join(stored, ["source", "id"], "left", maintain_order="left")["row"].fill_null(-1).to_numpy()
 
     def passage_text(self, row: int) -> str:
         document, start, stop, _ = self.passages.row(row)

@@ -15,7 +15,6 @@ import polars as pl
 from scipy import sparse
 
 from topicgrove.corpus.corpus import Corpus
-from topicgrove.corpus.vocabulary import Vocabulary
 from topicgrove.search.postings import Postings, write_postings
 from topicgrove.shards.folder import Folder
 from topicgrove.shards.workers import Workers
@@ -31,7 +30,7 @@ def write_index(folder: Path, corpus: Corpus, titles: pl.Series, document_of: pl
     # As in the counts, a title goes with the first passage alone.
     titles = pl.select(pl.when(document_of.is_first_distinct()).then(titles.gather(document_of))).to_series()
     titles = titles.fill_null("")
-    counts, within = corpus.counts, _within(corpus.vocabulary)
+    counts, within = corpus.counts, corpus.vocabulary.within
 
     def title_counts(rows: slice) -> sparse.csr_array:
         if not titles[rows].str.len_bytes().sum():
@@ -51,26 +50,6 @@ def _title_counts(corpus: Corpus, titles: pl.Series, languages: np.ndarray) -> s
         for place, code in enumerate(corpus.language_codes)
     ]
     return sparse.vstack(blocks, format="csr")[np.argsort(np.argsort(languages, kind="stable"))]
-
-
-def _within(vocabulary: Vocabulary) -> sparse.csr_array:
-    """Terms by terms: each term itself, the words of a phrase, and the shorter phrases inside a longer one."""
-    phrases = vocabulary.select("parts").with_row_index().drop_nulls()
-    longest = phrases["parts"].list.len().to_numpy().max(initial=0)
-    inner = [
-        phrases.filter(pl.col("parts").list.len() > max(size, start + size - 1))
-        .select(outer="index", parts=pl.col("parts").list.slice(start, size))
-        .join(phrases, "parts")
-        .select("outer", "index")
-        .to_numpy()
-        for size in range(2, longest)
-        for start in range(longest - size + 1)
-    ]
-    pairs = np.concatenate([np.arange(len(vocabulary)).repeat(2).reshape(-1, 2), *inner]).astype(np.int32)
-    nested = sparse.csr_array((np.ones(len(pairs), np.float32), tuple(pairs.T)), shape=(len(vocabulary),) * 2)
-    # A phrase's links, such as "of", are counted nowhere else.
-    words = vocabulary.phrase_parts @ sparse.diags_array(vocabulary.is_counted.astype(np.float32))
-    return sparse.csr_array(nested + words)
 
 
 def _digests(titles: pl.Series) -> np.ndarray:

@@ -55,7 +55,7 @@ class Glossary:
 
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
-        self._lexicon = corpus._lexicon
+        self._lexicon = corpus.lexicon
 
     def known(self, words: pl.Series) -> np.ndarray:
         """(languages, forms): the terms of those of a `Located`'s words that the collection holds, else GAP."""

@@ -62,20 +62,22 @@ class Change:
         return target
 
     def commit(self, parts: Mapping[str, Sequence[Path | Segment]]) -> Snapshot:
-        """Make the next generation of these parts, each a list of new and kept segments, and the base's other parts."""
+        """Make the next generation of these parts and the base's others. Each lists new and kept segments, or none."""
         kept = {part: self._base.part(part) for part in self._base.manifest.parts} if self._base else {}
         names: dict[str, list[str]] = {}
         files, new = {}, []
         for part, segments in {**kept, **parts}.items():
             for segment in segments:
-                if isinstance(segment, Path):
-                    name, files[segment.name] = segment.name, _sealed(segment)
-                    new.append(segment)
+                path = segment if isinstance(segment, Path) else segment.path
+                if path.is_relative_to(self._draft):
+                    files[path.name] = _sealed(path)
+                    new.append(path)
                 else:
-                    name, files[segment.path.name] = segment.path.name, self.base.manifest.files[segment.path.name]
-                names.setdefault(part, []).append(name)
+                    files[path.name] = self.base.manifest.files[path.name]
+                names.setdefault(part, []).append(path.name)
         manifest = Manifest(_generation(self.grove) + 1, names, files)
         (self._draft / SEGMENTS).mkdir(parents=True, exist_ok=True)
+        _sweep(self._draft, manifest)
         (self._draft / FILE).write_text(manifest.text(), "utf-8")
         for path in (self._draft / FILE, self._draft / SEGMENTS, self._draft):
             _sync(path)
@@ -83,11 +85,11 @@ class Change:
             self._draft.rename(self.grove)
             _sync(self.grove.parent)
         else:
-            self._swap(new, manifest)
+            self._swap(new)
         shutil.rmtree(self._workshop / "checkpoints", ignore_errors=True)
         return Snapshot.open(self.grove)
 
-    def _swap(self, new: Sequence[Path], manifest: Manifest) -> None:
+    def _swap(self, new: Sequence[Path]) -> None:
         home = self.grove / SEGMENTS
         home.mkdir(exist_ok=True)
         for segment in new:
@@ -95,9 +97,6 @@ class Change:
         _sync(home)
         (self._draft / FILE).replace(self.grove / FILE)
         _sync(self.grove)
-        for old in set(home.iterdir()) - {home / name for name in manifest.files}:
-            # Windows keeps a file that a reader holds; the next change sweeps it.
-            shutil.rmtree(old, ignore_errors=True)
 
 
 @contextmanager
@@ -128,10 +127,10 @@ def _locked(grove: Path, workshop: Path) -> Iterator[None]:
     except Timeout:
         raise InputError(f"{grove}: another topicgrove is writing this grove. Wait until it has finished.") from None
     try:
-        _tidy(workshop)
+        _tidy(grove, workshop)
         yield
     finally:
-        _tidy(workshop)
+        _tidy(grove, workshop)
         # Unlinked while it is held, where the system allows that, so that no writer can be left with a stale lock.
         _remove_if_idle(workshop)
         lock.release()
@@ -178,9 +177,19 @@ def _sync(path: Path) -> None:
         os.close(descriptor)
 
 
-def _tidy(workshop: Path) -> None:
+def _tidy(grove: Path, workshop: Path) -> None:
+    """Delete older generations, and whatever a change that failed or was killed has left."""
     for name in ("draft", "scratch"):
         shutil.rmtree(workshop / name, ignore_errors=True)
+    with suppress(InputError, OSError):
+        _sweep(grove, Manifest.read(grove))
+
+
+def _sweep(grove: Path, manifest: Manifest) -> None:
+    for segment in list((grove / SEGMENTS).iterdir()):
+        if segment.name not in manifest.files:
+            # Windows keeps a file that a reader holds; the next change sweeps it.
+            shutil.rmtree(segment, ignore_errors=True)
 
 
 def _remove_if_idle(workshop: Path) -> None:

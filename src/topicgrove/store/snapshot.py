@@ -1,7 +1,8 @@
 """One generation of a grove, held open so that later changes cannot take it away."""
 
 import zlib
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO, Self
 
@@ -19,11 +20,13 @@ def checksum(file: BinaryIO) -> int:
 class Segment(Folder):
     """A folder that never changes. Sizes are checked when it opens, and a file's checksum when it is first used."""
 
-    def __init__(self, path: Path, expected: dict[str, list[int]]) -> None:
+    def __init__(self, path: Path, expected: dict[str, list[int]] | None = None) -> None:
+        """One that is not committed yet has nothing to be checked against."""
         try:
             super().__init__(path, expected)
         except FileNotFoundError as error:
             raise DamagedGrove(Path(error.filename), "the file is missing") from None
+        expected = expected or {}
         self._unchecked = {name: crc for name, (_, crc) in expected.items()}
         for name, (size, _) in expected.items():
             if self.size(name) != size:
@@ -53,6 +56,17 @@ class Snapshot:
                 raise
             # A writer swept that generation away between the two reads.
             return cls.open(path)
+
+    def has(self, name: str) -> bool:
+        return name in self.manifest.parts
+
+    def with_parts(self, parts: Mapping[str, Sequence[Path | Segment]]) -> Self:
+        """How the grove would be with these parts, of which an empty one is dropped. Nothing is committed."""
+        every = {name: self.part(name) for name in self.manifest.parts}
+        every |= {name: [Segment(it) if isinstance(it, Path) else it for it in own] for name, own in parts.items()}
+        names = {name: [segment.path.name for segment in own] for name, own in every.items() if own}
+        segments = {segment.path.name: segment for own in every.values() for segment in own}
+        return replace(self, manifest=replace(self.manifest, parts=names), segments=segments)
 
     def part(self, name: str) -> list[Segment]:
         if not self.manifest.parts.get(name):
