@@ -50,6 +50,14 @@ def test_the_best_fitting_of_several_kmeans_starts_recovers_the_planted_tree():
     assert_planted(max(models, key=lambda model: model.trace_[-1].fit))
 
 
+def test_a_random_start_knows_nothing_of_the_planted_tree_and_training_finds_its_paths():
+    first, last = (NestedHDP((3, 3), start="random", max_iter=steps, tol=0).fit(COUNTS) for steps in (1, 40))
+    assert first.parents_.tolist() == PARENTS.tolist()
+    before, after = (abs(PATHS[:, None] - m.components_).sum(axis=2).min(axis=1) / 2 for m in (first, last))
+    assert before.min() > 0.2
+    assert np.median(after) < 0.15
+
+
 def assert_planted(model):
     found, distances = matches(model)
     assert distances.max() < 0.2

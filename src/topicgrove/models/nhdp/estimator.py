@@ -13,13 +13,13 @@ from topicgrove.models.hdp.usage import in_use
 from topicgrove.models.nhdp.batches import Batches
 from topicgrove.models.nhdp.local import Topics, local_step
 from topicgrove.models.nhdp.shape import Shape
-from topicgrove.models.nhdp.start import by_graph, by_kmeans, first_counts, grow
+from topicgrove.models.nhdp.start import by_graph, by_kmeans, by_lot, first_counts, grow
 from topicgrove.models.nhdp.updates import Updates
 from topicgrove.models.ranking import top_terms
 from topicgrove.models.training import TRACED_TERMS, State
 from topicgrove.shards.matrix import Shard, ShardedMatrix
 
-STARTS = {"graph": by_graph, "kmeans": by_kmeans}
+STARTS = {"graph": by_graph, "kmeans": by_kmeans, "random": by_lot}
 START_DOCUMENTS = 20_000
 # The default batch is a tenth of the documents, within these bounds. Its noise frees topics from their first documents.
 BATCH_BOUNDS = (200, 2000)
@@ -47,8 +47,8 @@ class NestedHDP(TopicModel):
     scale : float
         How many times over the collection counts. 1 is plain variational inference, which keeps terms from entering
         a topic that lacks them; larger values bring its expected logarithms closer to logarithms of means.
-    start : "graph" or "kmeans"
-        Clusters of the neighbour graph, or the paper's L1 k-means on residuals.
+    start : "graph", "kmeans" or "random"
+        Clusters of the neighbour graph, the paper's L1 k-means on residuals, or documents dealt to nodes at random.
     max_iter : int
         The most steps.
     tol : float
@@ -70,6 +70,7 @@ class NestedHDP(TopicModel):
     """
 
     _saved = ("usage_", "sizes_")
+    is_tree = True
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""Two trees to start from. Both cluster the documents, then each cluster's documents, and so on down."""
+"""Trees to start from. Each clusters the documents, then each cluster's documents, and so on down."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -112,6 +112,12 @@ def by_kmeans(cluster: Cluster, k: int, rng: np.random.Generator) -> list[Cluste
         excess.eliminate_zeros()
         clusters.append(Cluster(cluster.rows[labels == label], excess))
     return clusters
+
+
+def by_lot(cluster: Cluster, k: int, rng: np.random.Generator) -> list[Cluster]:
+    """Equal clusters, dealt at random."""
+    dealt = rng.permutation(len(cluster.rows))
+    return [Cluster(cluster.rows[hand], cluster.documents[hand]) for hand in (np.sort(dealt[i::k]) for i in range(k))]
 
 
 def _ward(products: np.ndarray, sizes: np.ndarray, k: int) -> np.ndarray:
