@@ -32,7 +32,9 @@ def _topic(served: Generation, query: Query) -> Any:
 
 
 def _documents(served: Generation, query: Query) -> Any:
-    return served.grove.browse(**query.search_options() | {"topic": query.text("topic")}).to_json()
+    options = query.search_options()
+    options["topic"] = query.text("topic")
+    return served.grove.browse(**options).to_json()
 
 
 def _search(served: Generation, query: Query) -> Any:

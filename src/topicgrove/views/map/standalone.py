@@ -23,7 +23,7 @@ def map_html(grove: Grove, private: Collection[str] = (), most_in_topic: int | N
     """The page with the topics and titles, and with those of `PRIVATE` that are named."""
     for name in set(private) - set(PRIVATE):
         raise InputError(f"The map cannot hold {name!r}. Choose among: {', '.join(PRIVATE)}.")
-    details = {
+    details: dict[str, dict[str, Any]] = {
         topic.id: topic_details(topic)
         | {"sources": source_mix(grove, topic) if "ids" in private and len(grove.summary.sources) > 1 else []}
         | ({} if "metadata" in private else {"tags": []})

@@ -50,7 +50,10 @@ class App {
     try {
       this.tree = new Tree(await this.grove.map());
     } catch (error) {
-      return refill(byId("waiting"), failure(error, () => this.load()));
+      return refill(
+        byId("waiting"),
+        failure(error, () => this.load()),
+      );
     }
     byId("waiting").hidden = true;
     const home = { ...NO_SEARCH, ...toTopic(this.tree.root), by: "", colour: "" };
@@ -109,8 +112,15 @@ class App {
     this.atlas.focusOn(this.tree, focus);
     this.outline.focusOn(this.tree, focus);
     const crumb = (step) =>
-      this.route.link(toTopic(step), { "aria-current": step === focus && "location" }, step.level ? step.name : "All topics");
-    refill(byId("crumbs"), focus.lineage.map((step) => element("li", {}, crumb(step))));
+      this.route.link(
+        toTopic(step),
+        { "aria-current": step === focus && "location" },
+        step.level ? step.name : "All topics",
+      );
+    refill(
+      byId("crumbs"),
+      focus.lineage.map((step) => element("li", {}, crumb(step))),
+    );
   }
 
   #panelFor(view, focus, later) {

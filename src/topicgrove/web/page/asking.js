@@ -44,5 +44,8 @@ export function listenForQuestions(byWords, byExample) {
   };
   addEventListener("dragover", withFiles());
   addEventListener("dragleave", withFiles());
-  addEventListener("drop", withFiles((files) => files.length && askFile(files[0])));
+  addEventListener(
+    "drop",
+    withFiles((files) => files.length && askFile(files[0])),
+  );
 }

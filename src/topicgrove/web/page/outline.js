@@ -107,7 +107,8 @@ export class Outline {
         End: () => this.#moveTo(topics.at(-1)),
         Enter: () => this.choose(topic),
         " ": () => this.choose(topic),
-      }[event.key] ?? (/^[\p{L}\p{N}]$/u.test(event.key) && byLetter);
+      }[event.key] ??
+      (/^[\p{L}\p{N}]$/u.test(event.key) && byLetter);
     if (!action) return;
     event.preventDefault();
     action();

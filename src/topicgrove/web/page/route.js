@@ -18,7 +18,9 @@ export const NO_SEARCH = { q: "", like: "", where: [] };
 
 function parse(fragment) {
   const given = new URLSearchParams(fragment.slice(1));
-  const where = [...given].filter(([name]) => name.startsWith(WHERE)).map(([name, value]) => [name.slice(WHERE.length), value]);
+  const where = [...given]
+    .filter(([name]) => name.startsWith(WHERE))
+    .map(([name, value]) => [name.slice(WHERE.length), value]);
   return { ...Object.fromEntries(NAMES.map((name) => [name, given.get(name) ?? ""])), where };
 }
 

@@ -9,7 +9,11 @@ const WEIGHTS = { title: 4, name: 1, word: 0.4 };
 
 const WORD = /[\p{L}\p{N}\p{M}]+/gu;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
-const plain = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+const plain = (text) =>
+  text
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .toLowerCase();
 const spaced = (text) => ` ${(plain(text).match(WORD) ?? []).join(" ")} `;
 
 /** From 0 to 1. A word that begins another, or lacks only its last letter or two, stands in for inflection. */
@@ -34,7 +38,10 @@ class EmbeddedGrove {
   }
 
   async browse({ topic, ...page }) {
-    return paged(this.documents.filter(({ steps }) => steps.includes(topic)), page);
+    return paged(
+      this.documents.filter(({ steps }) => steps.includes(topic)),
+      page,
+    );
   }
 
   async document(id, source) {
@@ -48,7 +55,10 @@ class EmbeddedGrove {
     const topics = new Map();
     for (const { id, name, words: own } of this.topics.values()) {
       const [inName, inWords] = [spaced(name), spaced(own.join(" "))];
-      topics.set(id, words.map((word) => Math.max(WEIGHTS.name * match(inName, word), WEIGHTS.word * match(inWords, word))));
+      topics.set(
+        id,
+        words.map((word) => Math.max(WEIGHTS.name * match(inName, word), WEIGHTS.word * match(inWords, word))),
+      );
     }
     const scored = [];
     for (const document of this.documents) {
@@ -56,7 +66,8 @@ class EmbeddedGrove {
       document.plain ??= spaced(document.title || (document.source && document.id));
       const brevity = 1 + 4 / document.plain.length;
       const scores = words.map(
-        (word, n) => WEIGHTS.title * brevity * match(document.plain, word) + (topics.get(document.steps.at(-1))?.[n] ?? 0),
+        (word, n) =>
+          WEIGHTS.title * brevity * match(document.plain, word) + (topics.get(document.steps.at(-1))?.[n] ?? 0),
       );
       if (scores.length && scores.every(Boolean)) scored.push({ ...document, score: sum(scores) });
     }

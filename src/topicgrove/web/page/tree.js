@@ -13,7 +13,9 @@ export class Tree {
     this.topics = topics.map((given) => {
       const parent = this.byId.get(given.parent ?? "");
       // Siblings differ a little in shade, and the more so the higher they stand.
-      const shade = parent.level ? parent.shade + (3 / 2 ** parent.level) * (((parent.children.length * GOLDEN) % 1) - 0.5) : 0;
+      const shade = parent.level
+        ? parent.shade + (3 / 2 ** parent.level) * (((parent.children.length * GOLDEN) % 1) - 0.5)
+        : 0;
       const topic = { ...given, parent, shade, children: [], shape: new Shape(given.polygon) };
       topic.lineage = [...parent.lineage, topic];
       parent.children.push(topic);
@@ -34,6 +36,8 @@ export class Tree {
 
   /** A list of `{id, share}` as a Map from topics. */
   shares(list) {
-    return new Map(list.filter(({ id, share }) => share > 0 && this.get(id)).map(({ id, share }) => [this.get(id), share]));
+    return new Map(
+      list.filter(({ id, share }) => share > 0 && this.get(id)).map(({ id, share }) => [this.get(id), share]),
+    );
   }
 }

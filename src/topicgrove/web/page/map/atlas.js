@@ -30,7 +30,10 @@ export class Atlas {
     this.labels = new Labels(root.querySelector(".labels"));
     new ResizeObserver(() => this.#resize()).observe(root);
     onThemeChange(() => this.#redraw());
-    const whenReady = (action) => (...given) => this.#shown.focus && action(...given);
+    const whenReady =
+      (action) =>
+      (...given) =>
+        this.#shown.focus && action(...given);
     listenForGestures(this.canvas, {
       tap: whenReady((point) => this.#tap(point)),
       hover: whenReady((point) => this.#hover(point)),
@@ -221,7 +224,9 @@ export class Atlas {
       regionAt: (point) => this.#regionAt(point),
     };
     paint(this.canvas.getContext("2d"), scene);
-    this.labels.show(placeLabels(scene, this.#furniture()), (topic) => Boolean(scene.shares && !scene.shares.get(topic)));
+    this.labels.show(placeLabels(scene, this.#furniture()), (topic) =>
+      Boolean(scene.shares && !scene.shares.get(topic)),
+    );
     this.#frame = null;
     delete this.root.dataset.moving;
     if (flying || fading) this.#redraw();
@@ -230,11 +235,13 @@ export class Atlas {
 
   /** The boxes of the controls that lie over the map. */
   #furniture() {
-    return [...this.root.querySelectorAll(".furniture")].map(({ offsetLeft, offsetTop, offsetWidth, offsetHeight }) => ({
-      left: offsetLeft,
-      right: offsetLeft + offsetWidth,
-      top: offsetTop,
-      bottom: offsetTop + offsetHeight,
-    }));
+    return [...this.root.querySelectorAll(".furniture")].map(
+      ({ offsetLeft, offsetTop, offsetWidth, offsetHeight }) => ({
+        left: offsetLeft,
+        right: offsetLeft + offsetWidth,
+        top: offsetTop,
+        bottom: offsetTop + offsetHeight,
+      }),
+    );
   }
 }

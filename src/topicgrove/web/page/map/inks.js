@@ -21,7 +21,7 @@ export const INKS = {
     shallows: "rgb(110 165 200 / 0.045)",
     coast: "rgb(190 214 228 / 0.6)",
     border: "232 228 220",
-    veil: "rgb(17 23 29 / 0.68)",
+    veil: "rgb(13 21 29 / 0.66)",
     town: "#f1ece2",
     halo: "#14191e",
     pin: "#ff8a6b",

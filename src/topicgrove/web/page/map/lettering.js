@@ -19,7 +19,12 @@ const known = new Map();
 
 export function shortened(text, length) {
   const letters = [...text];
-  return letters.length > length ? `${letters.slice(0, length - 1).join("").trimEnd()}…` : text;
+  return letters.length > length
+    ? `${letters
+        .slice(0, length - 1)
+        .join("")
+        .trimEnd()}…`
+    : text;
 }
 
 /** The narrowest setting of a name on one line, on two and so on: its `lines`, and its `width` in ems. */
@@ -30,7 +35,10 @@ export function settings(kind, name) {
     // An ampersand never ends a line.
     const words = shortened(name.trim(), LONGEST).split(/(?<!&)\s+/);
     const counts = Array.from({ length: Math.min(words.length, kind === "town" ? 1 : MOST_LINES) }, (_, n) => n + 1);
-    known.set(key, counts.map((count) => narrowest(words, count)));
+    known.set(
+      key,
+      counts.map((count) => narrowest(words, count)),
+    );
   }
   return known.get(key);
 }

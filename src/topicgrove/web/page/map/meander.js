@@ -10,8 +10,11 @@ const WAVES = Array.from({ length: 22 }, (_, n) => {
 });
 const FINE_FIRST = WAVES.toReversed();
 
-function shear([x, y], waves, sign) {
-  for (const { cos, sin, frequency, height, phase } of waves) {
+function shear(point, waves, sign) {
+  let x = point[0];
+  let y = point[1];
+  for (let n = 0; n < waves.length; n++) {
+    const { cos, sin, frequency, height, phase } = waves[n];
     const shift = sign * height * Math.sin((x * cos + y * sin) * frequency + phase);
     x -= shift * sin;
     y += shift * cos;

@@ -120,7 +120,8 @@ function paintTowns(context, { camera, inks, towns, pin, hovered }) {
     context.stroke();
     context.fill();
   };
-  for (const town of towns) dot(town.point, town.radius + (town === hovered ? 2 : 0), town.found ? inks.pin : inks.town);
+  for (const town of towns)
+    dot(town.point, town.radius + (town === hovered ? 2 : 0), town.found ? inks.pin : inks.town);
   if (pin) {
     dot(pin, PIN_RADIUS, inks.pin);
     dot(pin, 1.5, inks.halo);

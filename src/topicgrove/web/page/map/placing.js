@@ -74,9 +74,15 @@ function labelsFor(subject, kind, name, size, share) {
 
 /** The point of the screen near `[x, y]` at which a label lies wholly within a shape, if there is one. */
 function within(shape, [x, y], label, camera) {
-  const [half, reach] = [(label.width / 2 + GAP) / camera.view.scale, label.height / 2 / camera.view.scale];
-  const chords = [-reach, 0, reach].map((offset) => shape.chord(x, y + offset));
-  const [left, right] = [Math.max(...chords.map(([a]) => a)) + half, Math.min(...chords.map(([, b]) => b)) - half];
+  const half = (label.width / 2 + GAP) / camera.view.scale;
+  const reach = label.height / 2 / camera.view.scale;
+  let left = -Infinity;
+  let right = Infinity;
+  for (let side = -1; side <= 1 && left <= right; side++) {
+    const chord = shape.chord(x, y + side * reach);
+    left = Math.max(left, chord[0] + half);
+    right = Math.min(right, chord[1] - half);
+  }
   return left <= right && camera.toScreen([Math.max(left, Math.min(right, x)), y]);
 }
 
@@ -108,7 +114,9 @@ function placeInside(sheet, topic, kind, name, share) {
 function placeAcross(sheet, topic, share) {
   const pixels = topic.shape.size * sheet.camera.view.scale;
   const first = firstPart(topic.name);
-  const points = spotsOf(topic.shape).slice(0, 8).map((spot) => sheet.camera.toScreen(spot));
+  const points = spotsOf(topic.shape)
+    .slice(0, 8)
+    .map((spot) => sheet.camera.toScreen(spot));
   const crowded = topic.parent?.children.length > 30;
   for (const name of [topic.name, first === topic.name ? shortened(first, 14) : `${first}…`]) {
     const label = labelsFor(topic, "main", name, SMALLEST, share).at(-1);
@@ -127,7 +135,12 @@ function placeTown(sheet, town, towns) {
       const [otherX, otherY] = camera.toScreen(other.point);
       return Math.abs(otherX - atX) < label.width / 2 + GAP && Math.abs(otherY - atY) < label.height / 2 + 1;
     });
-  const sides = [[x + dx, y], [x - dx, y], [x, y - dy], [x, y + dy]];
+  const sides = [
+    [x + dx, y],
+    [x - dx, y],
+    [x, y - dy],
+    [x, y + dy],
+  ];
   sides.some((point) => !coversTown(point) && sheet.put(label, point));
 }
 

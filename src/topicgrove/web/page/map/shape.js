@@ -3,6 +3,7 @@
 import { bend } from "./meander.js";
 
 const SEGMENT_PIXELS = 3.5;
+const ROWS = 60; // to a shape's size
 const GOLDEN = (Math.sqrt(5) - 1) / 2;
 
 const cross = ([ax, ay], [bx, by], [cx, cy]) => (bx - ax) * (cy - ay) - (by - ay) * (cx - ax);
@@ -10,6 +11,7 @@ const between = ([ax, ay], [bx, by], t) => [ax + (bx - ax) * t, ay + (by - ay) *
 
 export class Shape {
   #paths = new Map();
+  #rows = new Map();
 
   constructor(polygon) {
     this.edges = polygon.map((corner, n) => [corner, polygon[(n + 1) % polygon.length]]);
@@ -44,17 +46,9 @@ export class Shape {
 
   /** The stretch `[left, right]` around `x` that lies inside at height `y`; empty if the point is outside. */
   chord(x, y) {
-    let [left, right, inside] = [-Infinity, Infinity, false];
-    let [ax, ay] = this.outline.at(-1);
-    for (const [bx, by] of this.outline) {
-      if (ay > y !== by > y) {
-        const crossing = ax + ((y - ay) / (by - ay)) * (bx - ax);
-        if (crossing < x) [left, inside] = [Math.max(left, crossing), !inside];
-        else right = Math.min(right, crossing);
-      }
-      [ax, ay] = [bx, by];
-    }
-    return inside ? [left, right] : [x, x];
+    const crossings = this.#crossings(Math.round((y * ROWS) / this.size));
+    const next = crossings.findIndex((crossing) => crossing > x);
+    return next % 2 === 1 ? [crossings[next - 1], crossings[next]] : [x, x];
   }
 
   /** So many points spread evenly from the centre outwards, as the seeds of a sunflower are. */
@@ -66,6 +60,22 @@ export class Shape {
       const rim = between(...this.edges[edge], turn / slices[edge]);
       return bend(between(this.centroid, rim, 0.92 * Math.sqrt((n && n + 0.5) / (count + 0.5))));
     });
+  }
+
+  /** Where the outline crosses one of the rows into which heights are rounded, from the left. */
+  #crossings(row) {
+    if (!this.#rows.has(row)) {
+      const [y, found] = [(row * this.size) / ROWS, []];
+      this.outline.forEach((b, n) => {
+        const a = this.outline.at(n - 1);
+        if (a[1] > y !== b[1] > y) found.push(a[0] + ((y - a[1]) / (b[1] - a[1])) * (b[0] - a[0]));
+      });
+      this.#rows.set(
+        row,
+        found.sort((a, b) => a - b),
+      );
+    }
+    return this.#rows.get(row);
   }
 
   #trace(step) {

@@ -38,12 +38,24 @@ export function lineChart(trends, topic) {
   ];
   const last = trends.values.length - 1;
   const middle = trends.values.findIndex((_, n) => Math.abs(x(n) - (box.left + box.right) / 2) < 24);
-  const ticks = [[0, "start"], [middle, "middle"], [last, "end"]].filter(([n]) => n >= 0);
+  const ticks = [
+    [0, "start"],
+    [middle, "middle"],
+    [last, "end"],
+  ].filter(([n]) => n >= 0);
   const dot = (share, n) =>
-    drawing("circle", { cx: x(n), cy: y(share), r: last > 24 ? 1.5 : 2.8 }, drawing("title", {}, describe(trends, topic, n)));
+    drawing(
+      "circle",
+      { cx: x(n), cy: y(share), r: last > 24 ? 1.5 : 2.8 },
+      drawing("title", {}, describe(trends, topic, n)),
+    );
   return drawing(
     "svg",
-    { viewBox: "0 0 320 138", role: "img", "aria-label": topic.share.map((_, n) => describe(trends, topic, n)).join("; ") },
+    {
+      viewBox: "0 0 320 138",
+      role: "img",
+      "aria-label": topic.share.map((_, n) => describe(trends, topic, n)).join("; "),
+    },
     [0, most / 2, most].map(rule),
     marks,
     topic.share.map(dot),
@@ -61,7 +73,13 @@ export function smallLines(app, trends) {
     return element("div", { class: "small-line", "--hue": own.hue }, topicLink(app, own), line, arrow);
   };
   const span = element("div", { class: "span figure" }, `${trends.values[0]} – ${trends.values.at(-1)}`);
-  return [trends.topics.toSorted((a, b) => !a.direction - !b.direction).slice(0, SMALL_LINES).map(row), span];
+  return [
+    trends.topics
+      .toSorted((a, b) => !a.direction - !b.direction)
+      .slice(0, SMALL_LINES)
+      .map(row),
+    span,
+  ];
 }
 
 function rows(all) {
@@ -75,7 +93,12 @@ const valueName = (value) => element("span", { class: "name", title: value }, St
 export function intervalRows(trends, topic) {
   const most = Math.max(...topic.high) || 1;
   const row = (n) => {
-    const places = { "--low": topic.low[n], "--share": topic.share[n], "--high": topic.high[n], "--overall": topic.overall };
+    const places = {
+      "--low": topic.low[n],
+      "--share": topic.share[n],
+      "--high": topic.high[n],
+      "--overall": topic.overall,
+    };
     return element(
       "div",
       { class: "row", title: describe(trends, topic, n) },
@@ -96,6 +119,11 @@ export function stackedRows(app, trends) {
     return share > 0.004 && topicLink(app, topic, { class: "piece", title, tabindex: -1, "--share": share }, "");
   };
   const row = (value, n) =>
-    element("div", { class: "row" }, valueName(value), element("span", { class: "stack" }, app.tree.root.children.map(piece(n))));
+    element(
+      "div",
+      { class: "row" },
+      valueName(value),
+      element("span", { class: "stack" }, app.tree.root.children.map(piece(n))),
+    );
   return rows(trends.values.map(row));
 }

@@ -36,7 +36,12 @@ function title(app, document) {
 }
 
 function facts({ id, source, date, metadata = {} }) {
-  const own = source ? [["id", id], ["source", source]] : [];
+  const own = source
+    ? [
+        ["id", id],
+        ["source", source],
+      ]
+    : [];
   const all = [...own, ...(date && !("date" in metadata) ? [["date", date]] : []), ...Object.entries(metadata)];
   const fact = ([name, value]) => element("div", {}, element("dt", {}, name), element("dd", {}, String(value)));
   return all.length > 0 && element("dl", { class: "facts" }, all.map(fact));
@@ -47,7 +52,10 @@ function text({ app, view, later }, document) {
   if (!document.text.trim()) return element("p", { class: "guide" }, "This document has no text.");
   const plain = () => reader(document.text, Number(view.page), [], null);
   if (!app.grove.colouring) return plain();
-  const levels = Array.from({ length: app.tree.depth }, (_, n) => [String(n + 1), n ? `by level ${n + 1} topic` : "by main topic"]);
+  const levels = Array.from({ length: app.tree.depth }, (_, n) => [
+    String(n + 1),
+    n ? `by level ${n + 1} topic` : "by main topic",
+  ]);
   const coloured = ({ spans }) => {
     const hues = huesOf(app.tree, spans);
     const wrap = (word, id) => element("mark", { "--hue": hues.get(id), title: app.tree.get(id)?.name }, word);
@@ -55,7 +63,9 @@ function text({ app, view, later }, document) {
     return [element("div", { class: "about legend" }, key), reader(document.text, Number(view.page), spans, wrap)];
   };
   return [
-    menu("colouring", "Colour words", [["", "not at all"], ...levels], view.colour, (colour) => app.route.go({ colour })),
+    menu("colouring", "Colour words", [["", "not at all"], ...levels], view.colour, (colour) =>
+      app.route.go({ colour }),
+    ),
     view.colour ? later(() => app.grove.colouring(view.doc, view.from, view.colour), coloured) : plain(),
   ];
 }
@@ -80,15 +90,28 @@ function shares(app, document) {
     parent.children
       .filter((topic) => held.get(topic) >= LEAST_SHARE || document.path.split("/").includes(topic.id))
       .sort((a, b) => held.get(b) - held.get(a))
-      .flatMap((topic) => [{ topic, part: held.get(topic), figure: percent(held.get(topic)), depth: topic.level - 1 }, ...rows(topic)]);
+      .flatMap((topic) => [
+        { topic, part: held.get(topic), figure: percent(held.get(topic)), depth: topic.level - 1 },
+        ...rows(topic),
+      ]);
   return held.size > 0 && section("Shares", bars(app, rows(app.tree.root)));
 }
 
 function tags(app, { tags: own = [], suggested_tags: suggested = [] }) {
-  return [own.length > 0 && section("Tags", chips(app, own)), suggested.length > 0 && section("Suggested tags", chips(app, suggested))];
+  return [
+    own.length > 0 && section("Tags", chips(app, own)),
+    suggested.length > 0 && section("Suggested tags", chips(app, suggested)),
+  ];
 }
 
 function related({ app, view, later }) {
-  const list = (found) => (found.total ? hits(app, found) : element("p", { class: "guide" }, "No other document is like it."));
-  return app.grove.related && section("Related documents", later(() => app.grove.related(view.doc, view.from), list));
+  const list = (found) =>
+    found.total ? hits(app, found) : element("p", { class: "guide" }, "No other document is like it.");
+  return (
+    app.grove.related &&
+    section(
+      "Related documents",
+      later(() => app.grove.related(view.doc, view.from), list),
+    )
+  );
 }

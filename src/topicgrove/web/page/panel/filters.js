@@ -22,7 +22,12 @@ export function filters({ app, view, later }) {
     const options = [["", "choose a column"], ...columns.map(({ name }) => [name, name])];
     return columns.length > 0 && [menu("filter-column", "Filter by", options, "", choose), choice];
   };
-  return element("div", { class: "filters" }, active, later(() => app.grove.columns(), adding));
+  return element(
+    "div",
+    { class: "filters" },
+    active,
+    later(() => app.grove.columns(), adding),
+  );
 }
 
 /** A menu where the values are few; otherwise a field, which also takes a range. */
@@ -36,6 +41,10 @@ function valueControl({ name, values, complete, range }, onChoice) {
     event.preventDefault();
     onChoice(field.value.trim());
   };
-  const suggestions = element("datalist", { id: "filter-values" }, values.map(({ value }) => element("option", { value })));
+  const suggestions = element(
+    "datalist",
+    { id: "filter-values" },
+    values.map(({ value }) => element("option", { value })),
+  );
   return element("form", { onsubmit: submit }, field, suggestions, element("button", {}, "Apply"));
 }

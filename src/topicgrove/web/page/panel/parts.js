@@ -80,7 +80,13 @@ export function hits(app, { total, documents }, { more, beside } = {}) {
   const extend = (added) => {
     list.append(...added.map((hit) => hitItem(app, hit, beside)));
     const left = total - list.children.length;
-    refill(foot, more && added.length > 0 && left > 0 && element("button", { class: "more", onclick: next }, `More (${number(left)} left)`));
+    refill(
+      foot,
+      more &&
+        added.length > 0 &&
+        left > 0 &&
+        element("button", { class: "more", onclick: next }, `More (${number(left)} left)`),
+    );
   };
   const next = async () => {
     const shown = list.children.length;

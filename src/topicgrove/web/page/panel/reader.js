@@ -13,7 +13,7 @@ const FIRST_STRETCH = 3000; // code points; each further one is four times as lo
 export function reader(given, firstPage, spans, wrap) {
   const text = codePoints(given.replace(WRAPPING, " "));
   const starts = [0];
-  for (let at; (at = text.indexOf(PAGE_BREAK, starts.at(-1))) >= 0; ) starts.push(at + 1);
+  for (let at; (at = text.indexOf(PAGE_BREAK, starts.at(-1))) >= 0;) starts.push(at + 1);
   const body = element("article", { dir: "auto" });
   let [position, length] = [0, 0];
 

@@ -14,17 +14,22 @@ export function resultsPanel(page) {
   const { app, view, focus, later } = page;
   const close = app.route.link(NO_SEARCH, { class: "close", "aria-label": "End the search", title: "End the search" });
   if (view.like && !app.example) {
-    const advice = "Pasted texts and dropped files are kept only while the page is open. Give it again to search by it.";
+    const advice =
+      "Pasted texts and dropped files are kept only while the page is open. Give it again to search by it.";
     return [close, heading("Search", "By document"), notice("That document is no longer here.", advice)];
   }
-  const scope = focus.parent && app.route.link({ topic: "" }, { class: "filter", title: "Search everywhere" }, `in ${focus.name}`);
+  const scope =
+    focus.parent && app.route.link({ topic: "" }, { class: "filter", title: "Search everywhere" }, `in ${focus.name}`);
   return [
     close,
     app.example ? heading("Documents like", app.example.name) : heading("Search", view.q),
     element("div", { class: "filters" }, scope, filters(page)),
     later(
       () => Promise.all([app.find(focus), app.find(app.tree.root)]),
-      ([found, everywhere]) => [regions(page, everywhere), found.total ? answers(page, found) : nothing(page, everywhere)],
+      ([found, everywhere]) => [
+        regions(page, everywhere),
+        found.total ? answers(page, found) : nothing(page, everywhere),
+      ],
     ),
   ];
 }
@@ -51,10 +56,16 @@ function answers({ app, focus }, found) {
 
 function nothing({ app, view, focus }, everywhere) {
   if (everywhere.total) {
-    const elsewhere = app.route.link({ topic: "" }, {}, `Show ${count(everywhere.total, "document")} from other topics`);
+    const elsewhere = app.route.link(
+      { topic: "" },
+      {},
+      `Show ${count(everywhere.total, "document")} from other topics`,
+    );
     return notice(`Nothing found in ${focus.name}.`, "", elsewhere);
   }
   if (view.where.length) return notice("Nothing found.", "Try taking a filter off.");
-  const advice = app.example ? "It shares no words with this collection." : "Check the spelling, or try fewer or other words.";
+  const advice = app.example
+    ? "It shares no words with this collection."
+    : "Check the spelling, or try fewer or other words.";
   return notice("No documents found.", advice);
 }

@@ -18,7 +18,11 @@ function wholePanel(page) {
   const homeless = tree.root.documents - tree.root.children.reduce((sum, topic) => sum + topic.documents, 0);
   const levels = tree.depth > 1 ? ` on ${tree.depth} levels` : "";
   return [
-    heading("The whole collection", tree.root.name, `${count(tree.root.documents, "document")} in ${count(tree.topics.length, "topic")}${levels}`),
+    heading(
+      "The whole collection",
+      tree.root.name,
+      `${count(tree.root.documents, "document")} in ${count(tree.topics.length, "topic")}${levels}`,
+    ),
     element(
       "p",
       { class: "guide" },
@@ -40,7 +44,11 @@ function onePanel(page) {
   return element(
     "div",
     { "--hue": focus.hue, class: "hued" },
-    heading(`Topic ${focus.id} · level ${focus.level}`, focus.name, `${count(focus.documents, "document")} · ${share} of the collection`),
+    heading(
+      `Topic ${focus.id} · level ${focus.level}`,
+      focus.name,
+      `${count(focus.documents, "document")} · ${share} of the collection`,
+    ),
     later(details, ({ words, tags, other_parents: others, sources }) => [
       section("Words", chips(app, words.slice(0, WORDS))),
       tags.length > 0 && section("Tags", chips(app, tags)),
@@ -54,7 +62,13 @@ function onePanel(page) {
 }
 
 export const heading = (kicker, title, line) =>
-  element("header", {}, element("div", { class: "kicker" }, kicker), element("h2", { dir: "auto" }, title), line && element("p", {}, line));
+  element(
+    "header",
+    {},
+    element("div", { class: "kicker" }, kicker),
+    element("h2", { dir: "auto" }, title),
+    line && element("p", {}, line),
+  );
 
 function subtopics({ app, focus }, title) {
   const largest = focus.children.toSorted((a, b) => b.documents - a.documents);
@@ -76,7 +90,10 @@ function sourcesSection(app, sources) {
   if (app.tree.sources.length < 2) return null;
   const total = sources.reduce((sum, { documents }) => sum + documents, 0);
   const rest = sources.slice(ROWS);
-  const others = { name: count(rest.length, "other source"), documents: rest.reduce((sum, { documents }) => sum + documents, 0) };
+  const others = {
+    name: count(rest.length, "other source"),
+    documents: rest.reduce((sum, { documents }) => sum + documents, 0),
+  };
   const rows = [...sources.slice(0, ROWS), ...(rest.length ? [others] : [])].map(({ name, documents }) => ({
     name,
     part: documents / total,
@@ -87,14 +104,18 @@ function sourcesSection(app, sources) {
 
 function documentsSection(page) {
   const { app, view, focus, later } = page;
-  const browse = (offset, limit = MORE_DOCUMENTS) => app.grove.browse({ topic: focus.id, where: view.where, limit, offset });
-  const nothing = view.where.length ? "None of its documents passes the filters." : "This map lists none of its documents.";
+  const browse = (offset, limit = MORE_DOCUMENTS) =>
+    app.grove.browse({ topic: focus.id, where: view.where, limit, offset });
+  const nothing = view.where.length
+    ? "None of its documents passes the filters."
+    : "This map lists none of its documents.";
   return section(
     "Telling documents",
     filters(page),
     later(
       () => browse(0, FIRST_DOCUMENTS),
-      (found) => (found.total ? hits(app, found, { more: browse, beside: focus }) : element("p", { class: "guide" }, nothing)),
+      (found) =>
+        found.total ? hits(app, found, { more: browse, beside: focus }) : element("p", { class: "guide" }, nothing),
     ),
   );
 }

@@ -10,7 +10,9 @@ export function trendsSection({ app, view, focus, later }) {
   if (!app.grove.trends) return null;
   const chart = (trends) => {
     const [ofOne, ofAll] = trends.kind === "group" ? [intervalRows, stackedRows] : [lineChart, smallLines];
-    const caption = focus.parent ? "Its share of the text, with 95% intervals." : "Each main topic’s share of the text.";
+    const caption = focus.parent
+      ? "Its share of the text, with 95% intervals."
+      : "Each main topic’s share of the text.";
     const findings = trends.findings.slice(0, FINDINGS).map((finding) => element("li", {}, finding));
     return [
       element(
@@ -29,7 +31,13 @@ export function trendsSection({ app, view, focus, later }) {
       const by = view.by || columns[0].name;
       return section(
         "Trends",
-        menu("trend-column", "Compare by", columns.map(({ name }) => [name, name]), by, (by) => app.route.go({ by })),
+        menu(
+          "trend-column",
+          "Compare by",
+          columns.map(({ name }) => [name, name]),
+          by,
+          (by) => app.route.go({ by }),
+        ),
         later(() => app.grove.trends(by, focus.id), chart),
       );
     },
