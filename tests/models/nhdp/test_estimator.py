@@ -54,7 +54,7 @@ def test_a_random_start_knows_nothing_of_the_planted_tree_and_training_finds_its
     first, last = (NestedHDP((3, 3), start="random", max_iter=steps, tol=0).fit(COUNTS) for steps in (1, 40))
     assert first.parents_.tolist() == PARENTS.tolist()
     before, after = (abs(PATHS[:, None] - m.components_).sum(axis=2).min(axis=1) / 2 for m in (first, last))
-    assert before.min() > 0.2
+    assert np.median(before) > 0.3
     assert np.median(after) < 0.15
 
 
