@@ -10,7 +10,7 @@ from benchmarks.peers.clusters import token_lists
 from benchmarks.running import peer
 
 TOPICS = 100
-PASSES = 5
+PASSES = 20
 
 
 def timed_fit(model, counts):

@@ -1,5 +1,5 @@
 import sys
 
-from topicgrove.cli import main
+from topicgrove.cli import program
 
-sys.exit(main())
+sys.exit(program())

@@ -1,6 +1,7 @@
 """The `topicgrove` command. Each subcommand is a module with `add_arguments` and `run`, imported only when called."""
 
 import argparse
+import gc
 import logging
 import os
 import signal
@@ -25,6 +26,14 @@ COMMANDS = {
     "plot": "draw the tree, its training or its scores as PNG or SVG",
     "export": "write the topics, documents and shares as CSV files, and a map to share",
 }
+
+
+def program() -> int:
+    """`main` as a whole process. Most of its objects are imported code, which the collector need not keep scanning."""
+    gc.set_threshold(200_000)
+    status = main()
+    gc.freeze()
+    return status
 
 
 def main(argv: Sequence[str] | None = None) -> int:

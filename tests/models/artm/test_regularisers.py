@@ -85,7 +85,7 @@ def test_an_unknown_seed_word_is_named():
 
 @pytest.mark.parametrize(("per_topic", "expected"), [(1, [3, 1]), (0, [2, 2]), (0.5, [2.5, 1.5])])
 def test_a_relative_strength_is_a_fraction_of_the_mass(per_topic, expected):
-    topics = r.Topics(np.full((4, 2), 0.25), np.ones((4, 2)), np.array([30.0, 10.0]), np.arange(2), np.arange(4), None)
+    topics = r.Topics(np.full((4, 2), 0.25), np.tile([7.5, 2.5], (4, 1)), np.arange(2), np.arange(4), None)
     added = r.SmoothTerms(0.1, relative=True, per_topic=per_topic).scaled(topics)
     np.testing.assert_allclose(np.broadcast_to(added, (4, 2)).sum(axis=0), expected)
 

@@ -1,6 +1,6 @@
 """Regularised EM for one level of topics, offline or online."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -76,7 +76,7 @@ class EM:
         state = {"term_counts": padded(term_counts), "term_topic": padded_zeros(*term_counts.shape)}
         self._normalise(state["term_counts"], state["term_topic"])
         if self.document_passes is None and self.batch_size is None:
-            state["doc_topic"] = self._equal_shares(self.job.counts.n_rows)
+            state["doc_topic"] = self._anchored(self._equal_shares(self.job.counts.n_rows), slice(None), 1)
         if self.parents:
             state["links"] = self._equal_shares(self.parents.counts.n_rows)
 
@@ -91,7 +91,7 @@ class EM:
     def living(self, state: State) -> np.ndarray:
         """(subject topics,): whether regularisers have left the topic any documents and terms."""
         mass = state["term_counts"].sum(axis=0)
-        return ((mass > 1e-6 * mass.sum()) & state["term_topic"].any(axis=0))[: self.n_subject]
+        return ((mass > 1e-6 * mass.sum()) & (state["term_topic"].sum(axis=0) > 0))[: self.n_subject]
 
     def share_prior(self, state: State, iteration: float) -> SharePrior:
         scale, fixed, per_token = padded_zeros(3, self.n_topics)
@@ -105,7 +105,6 @@ class EM:
 
     def _offline_pass(self, state: State, iteration: int) -> float:
         state["term_counts"], likelihood, tokens = self._expected_counts(state, iteration, self.job.counts.shards)
-        self._add_parents(state, state["term_counts"])
         self._maximise(state, iteration)
         return likelihood / tokens
 
@@ -119,9 +118,9 @@ class EM:
             rows.sort()
             anchors = self.anchors and replace(self.anchors, topics=self.anchors.topics[rows])
             shards = ShardedMatrix.of(counts.take(rows)).shards
-            batch, likelihood, tokens = replace(self, anchors=anchors)._expected_counts(state, iteration, shards)
-            batch *= np.float32(n_batches)
-            self._add_parents(state, batch)
+            batch, likelihood, tokens = replace(self, anchors=anchors)._expected_counts(
+                state, iteration, shards, n_batches
+            )
             state["term_counts"] += np.float32((LEARNING_OFFSET + number) ** -LEARNING_DECAY) * (
                 batch - state["term_counts"]
             )
@@ -130,42 +129,48 @@ class EM:
         return totals[0] / totals[1]
 
     def _expected_counts(
-        self, state: State, iteration: int, shards: Sequence[Shard]
+        self, state: State, iteration: int, shards: Sequence[Shard], weight: int = 1
     ) -> tuple[np.ndarray, float, float]:
-        """n_wt = Σ_d n_dw p_tdw over the shards, with their log-likelihood and their number of tokens."""
+        """n_wt = Σ_d n_dw p_tdw over the parents and `weight` times the shards, whose likelihood and tokens follow."""
         prior, kept, term_topic = self.share_prior(state, iteration), state.get("doc_topic"), state["term_topic"]
         # The shares that the M step uses lag one round behind, hence the extra one.
         rounds = WARM_ROUNDS if kept is not None else (self.document_passes or COLD_ROUNDS) + 1
 
-        def expect_shard(shard: Shard) -> _Statistics:
+        def of_documents(shard: Shard) -> _Statistics:
             shard = self.modalities.apply(self.job.weights.apply(shard))
             start = None if kept is None else kept[shard.rows]
-            return _statistics(shard, term_topic, prior.scale, self._anchored(shard, prior.offsets), rounds, start)
+            offsets = self._anchored(prior.offsets(shard), shard.rows, self.anchors.strength if self.anchors else 0)
+            return _statistics(shard, term_topic, prior.scale, offsets, rounds, start, weight)
 
+        def of_parents(parents: Parents) -> _Statistics:
+            offsets = parents.offsets(state["links"], self.n_topics)
+            return _statistics(
+                parents.counts, term_topic, np.ones_like(prior.scale), offsets, WARM_ROUNDS, state["links"]
+            )
+
+        work: list[Shard | Parents] = [self.parents, *shards] if self.parents else [*shards]
+        results = self.job.workers.map(
+            lambda own: of_documents(own) if isinstance(own, Shard) else of_parents(own), work
+        )
         term_counts, likelihood, tokens = padded_zeros(*term_topic.shape), 0.0, 0.0
-        for shard, found in zip(shards, self.job.workers.map(expect_shard, shards), strict=True):
+        for own, found in zip(work, results, strict=True):
             add_counts(found.terms, found.gradient, term_topic, term_counts)
+            if isinstance(own, Parents):
+                state["links"] = found.doc_topic
+                continue
             likelihood, tokens = likelihood + found.likelihood, tokens + found.tokens
             if kept is not None:
-                kept[shard.rows] = found.doc_topic
+                kept[own.rows] = found.doc_topic
         return term_counts, likelihood, max(tokens, 1e-30)
 
-    def _anchored(self, shard: Shard, offsets: Callable[[Shard], np.ndarray]) -> np.ndarray:
+    def _anchored(self, values: np.ndarray, rows: slice, amount: float) -> np.ndarray:
+        """`values`, one row or one for each of these documents, plus `amount` at each document's anchor."""
         if not self.anchors:
-            return offsets(shard)
-        plain, topics = offsets(shard), self.anchors.topics[shard.rows]
-        result = np.broadcast_to(plain, (shard.n_rows, plain.shape[1])).copy()
-        rows = np.flatnonzero(topics >= 0)
-        result[rows, topics[rows]] += self.anchors.strength
+            return values
+        topics = self.anchors.topics[rows]
+        result = np.broadcast_to(values, (len(topics), values.shape[1])).copy()
+        result[np.flatnonzero(topics >= 0), topics[topics >= 0]] += amount
         return result
-
-    def _add_parents(self, state: State, term_counts: np.ndarray) -> None:
-        if self.parents:
-            links, term_topic = state["links"], state["term_topic"]
-            offsets, scale = self.parents.offsets(links, self.n_topics), np.ones(links.shape[1], np.float32)
-            found = _statistics(self.parents.counts, term_topic, scale, offsets, WARM_ROUNDS, links)
-            add_counts(found.terms, found.gradient, term_topic, term_counts)
-            state["links"] = found.doc_topic
 
     def _maximise(self, state: State, iteration: int) -> None:
         """φ_wt = norm_w(n_wt + r_wt)"""
@@ -174,7 +179,7 @@ class EM:
             for terms in self.modalities.columns(regulariser.modality):
                 adjusted[_block(terms, chosen)] += regulariser.scaled(self._seen(state, terms, chosen))
         # Smoothing must not bring back, as a uniform topic, one that has lost all its documents.
-        adjusted[:, ~state["term_counts"].any(axis=0)] = 0
+        adjusted[:, np.flatnonzero(state["term_counts"].sum(axis=0)[: self.n_topics] == 0)] = 0
         self._normalise(adjusted, state["term_topic"])
 
     def _normalise(self, term_counts: np.ndarray, term_topic: np.ndarray) -> None:
@@ -190,15 +195,7 @@ class EM:
 
     def _seen(self, state: State, terms: slice | np.ndarray, topics: np.ndarray) -> Topics:
         block, columns = _block(terms, topics), np.arange(self.job.counts.n_columns)[terms]
-        term_counts = state["term_counts"][block]
-        return Topics(
-            state["term_topic"][block],
-            term_counts,
-            term_counts.sum(axis=0).astype(np.float64),
-            topics,
-            columns,
-            self.job.terms,
-        )
+        return Topics(state["term_topic"][block], state["term_counts"][block], topics, columns, self.job.terms)
 
     def _equal_shares(self, n_rows: int) -> np.ndarray:
         return padded(np.broadcast_to(np.float32(1 / self.n_topics), (n_rows, self.n_topics)))
@@ -214,10 +211,16 @@ class _Statistics:
 
 
 def _statistics(
-    shard: Shard, term_topic: np.ndarray, scale: np.ndarray, offsets: np.ndarray, rounds: int, start: np.ndarray | None
+    shard: Shard,
+    term_topic: np.ndarray,
+    scale: np.ndarray,
+    offsets: np.ndarray,
+    rounds: int,
+    start: np.ndarray | None,
+    weight: int = 1,
 ) -> _Statistics:
     found = expect(shard, term_topic, scale, offsets, rounds, start)
-    terms, gradient = transposed_times(replace(shard, data=shard.data / found.probability), found.before)
+    terms, gradient = transposed_times(replace(shard, data=weight * shard.data / found.probability), found.before)
     likelihood = np.sum(shard.data * np.log(found.probability), dtype=np.float64)
     return _Statistics(terms, gradient, found.doc_topic, float(likelihood), float(shard.data.sum(dtype=np.float64)))
 

@@ -33,6 +33,8 @@ class HierarchicalARTM(RegularisedModel):
     The other parameters are those of `ARTM`; `max_iter` counts the passes of each level.
     """
 
+    is_tree = True
+
     def __init__(
         self,
         levels: Sequence[int] | None = None,

@@ -27,7 +27,9 @@ from topicgrove.tree.branches import Branches
 # Rounds that find a document's shares once the topics are fitted; more no longer moved homes.
 PLACING_ROUNDS = 15
 # A parent's pseudo-document leaves out the terms of which it holds less than this count: most of them, and little mass.
-LEAST_PARENT_COUNT = 0.5
+LEAST_PARENT_COUNT = 1.5
+# Anchored upper levels supply words and links but no shares, and their top words settle in a few passes.
+UPPER_LEVEL_SLACK = 10
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,6 @@ class RegularisedModel(TopicModel):
 
     _saved = ("background_", "links_", "share_prior_", "modality_weight_")
 
-    start: str
     max_iter: int
     tol: float
     document_passes: int | None
@@ -67,7 +68,8 @@ class RegularisedModel(TopicModel):
         recipe = self._checked(self._recipe())
         modalities = Modalities.of(job.modalities, recipe.modality_weights, job.counts.n_columns)
         levels: list[Level] = []
-        for n_topics, clusters, parents in self._plan(job, recipe):
+        plan = self._plan(job, recipe)
+        for n_topics, clusters, parents in plan:
             if clusters is None:
                 guess = first_guess.at_random(job, n_topics)
             else:
@@ -87,7 +89,8 @@ class RegularisedModel(TopicModel):
                 _pseudo_documents(levels[-1], recipe) if levels else None,
             )
             guess = first_guess.with_background(job, guess, recipe.n_background)
-            state = em.fit(f"level {len(levels) + 1}", guess, self.max_iter, self.tol)
+            tol = self.tol * (UPPER_LEVEL_SLACK if em.anchors and len(levels) + 1 < len(plan) else 1)
+            state = em.fit(f"level {len(levels) + 1}", guess, self.max_iter, tol)
             levels.append(Level.of(state, em.living(state), parents, levels[-1] if levels else None))
         self._keep(levels, em, state)
 
@@ -105,9 +108,9 @@ class RegularisedModel(TopicModel):
     def _plan(self, job: Job, recipe: Recipe) -> list[tuple[int, np.ndarray | None, np.ndarray | None]]:
         """For each level: its number of topics and, from the start, each document's cluster and each topic's parent."""
         sizes = suited_levels(recipe.levels, int(np.count_nonzero(np.diff(job.counts.indptr))), flat=recipe.flat)
-        if self.start == "random":
+        if self.start == "random" and not job.clustering:
             return [(size, None, None) for size in sizes]
-        start = graph_start(job.counts, sizes, job.seed, job.workers, even=recipe.flat)
+        start = job.clustering or graph_start(job.counts, sizes, job.seed, job.workers, even=recipe.flat)
         return [(len(parents), clusters, parents) for clusters, parents in start.levels(job.counts.n_rows)]
 
     def _keep(self, levels: Sequence[Level], em: EM, state: State) -> None:

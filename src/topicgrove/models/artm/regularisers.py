@@ -6,6 +6,7 @@ To write your own, subclass `TermRegulariser` or `ShareRegulariser` and give its
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -19,10 +20,14 @@ class Topics:
 
     term_topic: np.ndarray  # (terms, topics): φ_wt
     term_counts: np.ndarray  # (terms, topics): n_wt, from the last pass
-    mass: np.ndarray  # (topics,): n_t
     numbers: np.ndarray  # (topics,): each topic's position in its level
     columns: np.ndarray  # (terms,): each term's column in the counts
     names: Sequence[str] | None  # of all the columns, if `fit` was given them
+
+    @cached_property
+    def mass(self) -> np.ndarray:
+        """(topics,): n_t"""
+        return self.term_counts.sum(axis=0).astype(np.float64)
 
 
 @dataclass(frozen=True)
@@ -65,7 +70,7 @@ class TermRegulariser(Regulariser, ABC):
         """r_wt at this regulariser's strength."""
         adjustment = np.asarray(self.adjustment(topics), np.float32)
         if not self.relative:
-            return np.float32(self.strength) * adjustment
+            return adjustment if self.strength == 1 else np.float32(self.strength) * adjustment
         size = np.broadcast_to(np.abs(adjustment), topics.term_topic.shape).sum(axis=0, dtype=np.float64)
         own = np.divide(topics.mass, size, out=np.zeros_like(size), where=size > 0)
         pooled = topics.mass.sum() / size.sum() if size.any() else 0
