@@ -51,6 +51,13 @@ class EmbeddedGrove {
   }
 
   async search(q, { topic, ...page }) {
+    if (this.last?.q !== q) this.last = { q, ...this.#answer(q) };
+    const inside = this.last.documents.filter(({ steps }) => !topic || steps.includes(topic));
+    return { ...paged(inside, page), topics: this.last.topics };
+  }
+
+  /** The documents that match every word, in their titles or through their topics, and the regions to light. */
+  #answer(q) {
     const words = [...new Set(plain(q).match(WORD))];
     const topics = new Map();
     for (const { id, name, words: own } of this.topics.values()) {
@@ -62,7 +69,6 @@ class EmbeddedGrove {
     }
     const scored = [];
     for (const document of this.documents) {
-      if (topic && !document.steps.includes(topic)) continue;
       document.plain ??= spaced(document.title || (document.source && document.id));
       const brevity = 1 + 4 / document.plain.length;
       const scores = words.map(
@@ -72,7 +78,7 @@ class EmbeddedGrove {
       if (scores.length && scores.every(Boolean)) scored.push({ ...document, score: sum(scores) });
     }
     scored.sort((a, b) => b.score - a.score);
-    return { ...paged(scored, page), topics: this.#regions(scored, topics) };
+    return { documents: scored, topics: this.#regions(scored, topics) };
   }
 
   /** The homes of the leading documents and the topics that match, as shares of each level. */

@@ -223,10 +223,11 @@ export class Atlas {
       resting: !flying,
       regionAt: (point) => this.#regionAt(point),
     };
-    paint(this.canvas.getContext("2d"), scene);
     this.labels.show(placeLabels(scene, this.#furniture()), (topic) =>
       Boolean(scene.shares && !scene.shares.get(topic)),
     );
+    const towns = scene.towns.filter((town) => !this.labels.at(this.#camera.toScreen(town.point)));
+    paint(this.canvas.getContext("2d"), { ...scene, towns });
     this.#frame = null;
     delete this.root.dataset.moving;
     if (flying || fading) this.#redraw();

@@ -2,6 +2,7 @@
 
 import { element } from "../dom.js";
 import { font } from "./lettering.js";
+import { hides } from "./placing.js";
 
 export class Labels {
   #nodes = new Map();
@@ -30,7 +31,7 @@ export class Labels {
     for (const [subject, node] of earlier) if (!this.#nodes.has(subject)) node.remove();
   }
 
-  at([x, y]) {
-    return this.#placed.find(({ left, right, top, bottom }) => x >= left && x <= right && y >= top && y <= bottom);
+  at(point) {
+    return this.#placed.find((label) => hides(label, point));
   }
 }

@@ -25,10 +25,7 @@ export function placeLabels(scene, reserved) {
   // Names that fit inside their regions go first, so that none loses its place to one that spills over.
   const spilling = mains.filter((topic) => !placeInside(sheet, topic, "main", topic.name, shares?.get(topic)));
   for (const topic of spilling) placeAcross(sheet, topic, shares?.get(topic));
-  for (const town of towns.filter((town) => town.found || town.radius > 3)) {
-    sheet.reserve(camera.toScreen(town.point), town.radius);
-  }
-  for (const town of towns.toSorted((a, b) => b.found - a.found || b.radius - a.radius)) placeTown(sheet, town, towns);
+  placeTowns(sheet, towns);
   for (const topic of ranked(mains.flatMap((main) => (main.children.length > 1 ? main.children : [])))) {
     if (!placeInside(sheet, topic, "minor", topic.name)) placeInside(sheet, topic, "minor", firstPart(topic.name));
   }
@@ -125,24 +122,33 @@ function placeAcross(sheet, topic, share) {
   }
 }
 
-function placeTown(sheet, town, towns) {
-  const { camera } = sheet;
-  const [label] = labelsFor(town, "town", shortened(town.name, 34), TOWN_SIZE);
-  const [x, y] = camera.toScreen(town.point);
-  const [dx, dy] = [label.width / 2 + town.radius + 2 * GAP + 0.5, label.height / 2 + town.radius + GAP + 0.5];
-  const coversTown = ([atX, atY]) =>
-    towns.some((other) => {
-      const [otherX, otherY] = camera.toScreen(other.point);
-      return Math.abs(otherX - atX) < label.width / 2 + GAP && Math.abs(otherY - atY) < label.height / 2 + 1;
-    });
-  const sides = [
-    [x + dx, y],
-    [x - dx, y],
-    [x, y - dy],
-    [x, y + dy],
-  ];
-  sides.some((point) => !coversTown(point) && sheet.put(label, point));
+/** A name goes beside its town where it covers no other. Those of the leading towns may cover lesser ones. */
+function placeTowns(sheet, towns) {
+  const ranked = towns.toSorted((a, b) => b.found - a.found || b.radius - a.radius);
+  const points = ranked.map((town) => sheet.camera.toScreen(town.point));
+  const covers =
+    (label, [x, y]) =>
+    ([townX, townY]) =>
+      Math.abs(townX - x) < label.width / 2 + GAP && Math.abs(townY - y) < label.height / 2 + 1;
+  ranked.forEach((town, rank) => {
+    if (sheet.labels.some((label) => hides(label, points[rank]))) return;
+    sheet.reserve(points[rank], town.radius);
+    const [[x, y], [label]] = [points[rank], labelsFor(town, "town", shortened(town.name, 34), TOWN_SIZE)];
+    const [dx, dy] = [label.width / 2 + town.radius + 2 * GAP + 0.5, label.height / 2 + town.radius + GAP + 0.5];
+    const sides = [
+      [x + dx, y],
+      [x - dx, y],
+      [x, y - dy],
+      [x, y + dy],
+    ];
+    const clear = sides.filter((side) => !points.some(covers(label, side)));
+    [...clear, ...(rank < towns.length / 5 ? sides : [])].some((side) => sheet.put(label, side));
+  });
 }
+
+/** Whether a label lies over a point of the screen. */
+export const hides = ({ left, right, top, bottom }, [x, y]) =>
+  x > left - GAP && x < right + GAP && y > top - 1 && y < bottom + 1;
 
 /** The regions round the focus are mostly off the screen, so each is named in the middle of the part that shows. */
 function placeNeighbours(sheet, { camera, focus, regionAt }) {
@@ -161,7 +167,9 @@ function placeNeighbours(sheet, { camera, focus, regionAt }) {
     points.slice(0, 12).some((point) =>
       labels.some((label) => {
         const at = within(topic.shape, camera.toMap(point), label, camera);
-        return at && sheet.put(label, at);
+        // At this zoom a large neighbour's chords are coarse, so the name's two ends are checked exactly.
+        const inside = at && [-0.5, 0.5].every((end) => regionAt([at[0] + end * label.width, at[1]]) === topic);
+        return inside && sheet.put(label, at);
       }),
     );
   }
