@@ -16,8 +16,11 @@ if TYPE_CHECKING:
     from topicgrove.models.artm.lda import PLSA as PLSA
     from topicgrove.models.hdp.estimator import HDP as HDP
     from topicgrove.models.nhdp.estimator import NestedHDP as NestedHDP
+    from topicgrove.taxonomy.hyperbolic.estimator import PoincareEmbedding as PoincareEmbedding
     from topicgrove.views.export import export as export
     from topicgrove.views.plots.plot import plot as plot
+    from topicgrove.views.taxonomy.export import export_taxonomy as export_taxonomy
+    from topicgrove.views.taxonomy.plots import plot_taxonomy as plot_taxonomy
     from topicgrove.views.trends import trend_columns as trend_columns
     from topicgrove.views.trends import trends as trends
 
@@ -31,6 +34,8 @@ _NAMES = {
     "plot": "views.plots.plot",
     "trends": "views.trends",
     "trend_columns": "views.trends",
+    "export_taxonomy": "views.taxonomy.export",
+    "plot_taxonomy": "views.taxonomy.plots",
     "InputError": "errors",
     "ARTM": "models.artm.artm",
     "HierarchicalARTM": "models.artm.hierarchical",
@@ -38,6 +43,7 @@ _NAMES = {
     "PLSA": "models.artm.lda",
     "HDP": "models.hdp.estimator",
     "NestedHDP": "models.nhdp.estimator",
+    "PoincareEmbedding": "taxonomy.hyperbolic.estimator",
 }
 
 

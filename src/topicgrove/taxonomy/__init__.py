@@ -1,0 +1,1 @@
+"""Is-a pairs from text, their scores, and their embedding in hyperbolic space."""

@@ -1,0 +1,108 @@
+"""Noun phrases, lists of them, and the terms that they name."""
+
+import re
+from dataclasses import dataclass
+
+from topicgrove.taxonomy.extraction.grammar import Grammar
+from topicgrove.taxonomy.extraction.morphology import lemma, singular
+from topicgrove.taxonomy.extraction.tagging import Sentence
+
+_JOINT = re.compile(",?c|,")
+_NAME = re.compile(r"P+(?:[Oo]D?P+)?#?$")
+_MODIFIERS = re.compile("J*$")
+_NEVER_IN_A_LIST = "pb"
+_LONGEST_TERM = 4  # words; a name may have more
+
+
+@dataclass(frozen=True)
+class Phrase:
+    start: int
+    term: int  # where the words that name the thing begin
+    term_stop: int
+    stop: int
+
+
+class Phrases:
+    """The noun phrases of one sentence."""
+
+    def __init__(self, sentence: Sentence, grammar: Grammar) -> None:
+        self.tokens, self.letters, self._grammar = sentence.tokens, sentence.letters, grammar
+
+    def after(self, start: int) -> list[Phrase]:
+        """The list that begins here, up to the member that `and` or `or` brings in."""
+        members: list[Phrase] = []
+        closed = False
+        while found := self._grammar.phrase.match(self.letters, start):
+            members.append(self._phrase(found))
+            joint = _JOINT.match(self.letters, found.end())
+            if closed or not joint or (len(members) == 1 and joint.group() == ",c"):
+                break
+            start, closed = joint.end(), "c" in joint.group()
+        else:
+            closed = False
+        # Without a conjunction, what follows a comma may as well be the next clause.
+        open_ended = len(members) > 2
+        return members if closed or open_ended else members[:1]
+
+    def before(self, stop: int, floor: int = 0) -> list[Phrase]:
+        """The list that ends here, from its last member to its first."""
+        members: list[Phrase] = []
+        floor = max(floor, *(self.letters.rfind(letter, 0, stop) + 1 for letter in _NEVER_IN_A_LIST))
+        for found in reversed(list(self._grammar.phrase.finditer(self.letters, floor, stop))):
+            gap = self.letters[found.end() : stop]
+            if not (gap == "" if not members else gap == "," or (len(members) == 1 and _JOINT.fullmatch(gap))):
+                break
+            members.append(self._phrase(found))
+            stop = found.start()
+        return members
+
+    def _phrase(self, found: re.Match[str]) -> Phrase:
+        first, last = found.span("term")
+        if self._grammar.head_first:
+            return Phrase(found.start(), first, last, found.end())
+        if name := _NAME.search(self.letters, first, last):
+            first = name.start()
+        else:
+            first = _MODIFIERS.search(self.letters, found.start(), first).start()  # type: ignore[union-attr]
+            first = max(first, last - _LONGEST_TERM, self.letters.rfind("#", first, last) + 1)
+        return Phrase(found.start(), first, last, found.end())
+
+    def head_letter(self, phrase: Phrase) -> str:
+        letter = self.letters[phrase.term if self._grammar.head_first else phrase.term_stop - 1]
+        return "P" if letter == "#" else letter
+
+    def forms(self, phrase: Phrase) -> list[str]:
+        """The term in the singular, and then with fewer and fewer modifiers, down to its head. A name stays whole."""
+        words, letters = self.tokens[phrase.term : phrase.term_stop], self.letters[phrase.term : phrase.term_stop]
+        grammar = self._grammar
+        if grammar.declined:
+            words = self._undeclined(words, letters)
+        if self.head_letter(phrase) == "P":
+            return [_joined(words)]
+        if not grammar.head_first:
+            words = [*words[:-1], self._singular(words[-1])] if letters[-1] == "S" else words
+            starts = (n for n in range(len(words)) if not n or letters[n - 1 : n + 1] != "PP")
+            return [_joined(words[n:]) for n in starts]
+        if letters[0] == "S":
+            agreeing = len(letters) - len(letters[1:].lstrip("J"))
+            words = [*map(self._singular, words[:agreeing]), *words[agreeing:]]
+        stops = (n for n in range(len(words), 0, -1) if letters[n - 1] != "O" and letters[n - 1 : n + 1] != "PP")
+        return [_joined(words[:n]) for n in stops]
+
+    def _singular(self, word: str) -> str:
+        return singular(word, self._grammar) or word
+
+    def _undeclined(self, words: list[str], letters: str) -> list[str]:
+        lemmas = [lemma(word, self._grammar) for word in words]
+        for n, letter in enumerate(letters):
+            if letter == "P":
+                lemmas[n] = words[n] if not words[n].istitle() else lemmas[n][0].upper() + lemmas[n][1:]
+            elif letter == "J":
+                rules = (rule for rule in self._grammar.agreement if re.search(rule[0], lemmas[-1]))
+                for _, ending, agreeing in rules:
+                    lemmas[n] = re.sub(ending, agreeing, lemmas[n])
+        return lemmas
+
+
+def _joined(words: list[str]) -> str:
+    return " ".join(words).replace("' ", "'")

@@ -1,0 +1,51 @@
+"""From a word as it is typed to the terms that it may mean."""
+
+import unicodedata
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cached_property
+
+import polars as pl
+
+from topicgrove.text.words import fold
+
+_SUGGESTED = 5
+
+
+@dataclass(frozen=True)
+class Spellings:
+    terms: pl.Series
+
+    @cached_property
+    def _folded(self) -> pl.Series:
+        return _folded(self.terms)
+
+    def find(self, text: str) -> list[str]:
+        text = " ".join(unicodedata.normalize("NFKC", text).replace("_", " ").replace("’", "'").split())
+        found = self._spelt([text]) or self._spelt(_dictionary_forms(text))
+        return sorted(found, key=lambda term: (term != text, term != text.lower()))
+
+    def near(self, text: str) -> list[str]:
+        """Terms that hold the text or are spelt nearly like it."""
+        wanted = _folded(pl.Series([text.strip()]))[0]
+        holding = sorted(self.terms.filter(self._folded.str.contains(wanted, literal=True)), key=len)
+        alike = self.terms.filter(self._folded.str.starts_with(wanted[:1])).to_list()
+        return list(dict.fromkeys([*get_close_matches(text, alike, cutoff=0.8), *holding]))[:_SUGGESTED]
+
+    def _spelt(self, texts: list[str]) -> list[str]:
+        return self.terms.filter(self._folded.is_in(_folded(pl.Series(texts)).implode())).to_list()
+
+
+def _folded(texts: pl.Series) -> pl.Series:
+    return texts.to_frame("text").select(fold(pl.col("text"))).to_series()
+
+
+def _dictionary_forms(text: str) -> list[str]:
+    from topicgrove.taxonomy.extraction.grammar import grammar_of
+    from topicgrove.taxonomy.extraction.morphology import lemma, singular
+
+    *modifiers, last = words = text.lower().split() or [""]
+    if any("а" <= letter <= "я" for letter in last):
+        return [" ".join([*modifiers, lemma(last, grammar_of("ru"))])]
+    english = [*modifiers, singular(last, grammar_of("en")) or last]
+    return [" ".join(english), " ".join(singular(word, grammar_of("fr")) or word for word in words)]
