@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from topicgrove.models.artm.kernels import add_counts, normalise
+from topicgrove.models.artm.kernels import TINY, add_counts, normalise
 from topicgrove.models.artm.modalities import Modalities
 from topicgrove.models.artm.placing import SharePrior, expect
 from topicgrove.models.artm.regularisers import Regulariser, ShareRegulariser, TermRegulariser, Topics
@@ -28,6 +28,9 @@ BACKGROUND_PRIOR = 0.25
 # the collection's scale, not at zero.
 LEARNING_OFFSET = 2
 LEARNING_DECAY = 0.7
+# Overshooting waits for the large first steps to pass, and extends no step beyond this factor.
+PLAIN_PASSES = 2
+LONGEST_STEP = 4
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,7 @@ class EM:
     batch_size: int | None
     anchors: Anchors | None = None
     parents: Parents | None = None
+    overshoot: float = 0.0
 
     @property
     def n_topics(self) -> int:
@@ -105,8 +109,18 @@ class EM:
 
     def _offline_pass(self, state: State, iteration: int) -> float:
         state["term_counts"], likelihood, tokens = self._expected_counts(state, iteration, self.job.counts.shards)
+        before = state["term_topic"].copy() if self.overshoot and iteration >= PLAIN_PASSES else None
         self._maximise(state, iteration)
+        if before is not None:
+            self._overshoot(state["term_topic"], before)
         return likelihood / tokens
+
+    def _overshoot(self, term_topic: np.ndarray, before: np.ndarray) -> None:
+        """Over-relaxed EM (Salakhutdinov and Roweis 2003): φ ← norm(φ (φ / φ_before)^overshoot). Fixed points stay."""
+        step = np.clip(term_topic / (before + TINY), 1 / LONGEST_STEP, LONGEST_STEP, out=before)
+        step **= self.overshoot
+        step *= term_topic
+        self._normalise(step, term_topic)
 
     def _online_pass(self, state: State, iteration: int) -> float:
         """After batch k: n_wt ← (1 - ρ) n_wt + ρ (the batch's counts, scaled to the whole collection)."""

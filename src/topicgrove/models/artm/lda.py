@@ -6,6 +6,9 @@ from topicgrove.models.artm.model import Recipe, RegularisedModel
 from topicgrove.models.artm.regularisers import SmoothShares, SmoothTerms
 from topicgrove.models.checks import at_least
 
+# Smoothing leaves no zeros and no kinks, so EM can safely step further. This halves its passes; from 1 it diverges.
+OVERSHOOT = 0.8
+
 
 class PLSA(RegularisedModel):
     """Probabilistic latent semantic analysis (Hofmann 1999). The parameters are those of `ARTM`."""
@@ -48,12 +51,12 @@ class LDA(RegularisedModel):
         self,
         n_components: int | None = None,
         *,
-        doc_topic_prior: float = 0.02,
+        doc_topic_prior: float = 0.05,
         topic_word_prior: float = 0.01,
         weights: str = "one",
         start: str = "graph",
         max_iter: int = 100,
-        tol: float = 1.5e-4,
+        tol: float = 4e-4,
         document_passes: int | None = None,
         batch_size: int | None = None,
         random_state: Any = 0,
@@ -74,4 +77,4 @@ class LDA(RegularisedModel):
     def _recipe(self) -> Recipe:
         at_least(0.0, doc_topic_prior=self.doc_topic_prior, topic_word_prior=self.topic_word_prior)
         priors = SmoothShares(self.doc_topic_prior), SmoothTerms(self.topic_word_prior)
-        return Recipe.flat_of(self.n_components, regularisers=priors)
+        return Recipe.flat_of(self.n_components, regularisers=priors, overshoot=OVERSHOOT)

@@ -43,6 +43,7 @@ class Recipe:
     anchor: float = 0.0
     parent_weight: float = 1.0
     link_sparsity: float = 0.0
+    overshoot: float = 0.0
     flat: bool = True
 
     @classmethod
@@ -87,6 +88,7 @@ class RegularisedModel(TopicModel):
                 self.batch_size,
                 Anchors(clusters, recipe.anchor) if clusters is not None and recipe.anchor else None,
                 _pseudo_documents(levels[-1], recipe) if levels else None,
+                recipe.overshoot,
             )
             guess = first_guess.with_background(job, guess, recipe.n_background)
             tol = self.tol * (UPPER_LEVEL_SLACK if em.anchors and len(levels) + 1 < len(plan) else 1)
