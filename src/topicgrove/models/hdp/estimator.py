@@ -12,7 +12,7 @@ from topicgrove.models.checks import at_least, one_of
 from topicgrove.models.hdp.chain import Chain
 from topicgrove.models.hdp.expectation import expected_counts
 from topicgrove.models.hdp.sample import token_weights, training_counts
-from topicgrove.models.hdp.start import clustered, warmed
+from topicgrove.models.hdp.start import carried_over, clustered, warmed
 from topicgrove.models.hdp.tokens import Tokens
 from topicgrove.models.hdp.usage import in_use
 from topicgrove.models.lanes import padded
@@ -133,7 +133,9 @@ class HDP(TopicModel):
         chain = Chain(tokens, eta, exact, attempts, BURN_IN, job.seed, job.workers)
         n_slots = min(self.n_components, n_documents)
         n_topics = min(self.initial_topics or min(int(2 * n_documents**0.5), 100), n_slots)
-        if self.start == "graph":
+        if job.clustering:
+            assigned = carried_over(job.clustering, job.counts, ShardedMatrix.of(counts), n_slots, chain)
+        elif self.start == "graph":
             assigned = clustered(ShardedMatrix.of(counts), n_topics, chain)
         else:
             assigned = rng.integers(n_topics, size=len(tokens), dtype=np.uint16)

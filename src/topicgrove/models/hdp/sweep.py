@@ -5,11 +5,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from topicgrove.jit import kernel
+from topicgrove.models.hdp.prefetch import prefetch
 from topicgrove.models.hdp.tokens import Groups
 from topicgrove.models.hdp.topics import TermTopic
 
 # Repeats of a term share one pass over its row of φ, this many at a time; each then looks at the others.
 LONGEST_RUN: Any = np.uint64(32)
+# The rows of φ do not fit in the nearer caches, so a row is asked for this many tokens early.
+AHEAD: Any = np.uint64(4)
 # Unsigned indices spare Numba its check for negative ones.
 ZERO: Any = np.uint64(0)
 ONE: Any = np.uint64(1)
@@ -64,6 +67,10 @@ def _reassign(
                 held[assigned[first + size]] -= weight
                 size += ONE
             row, width = np.uint64(row_starts[term]), np.uint64(row_starts[term + 1] - row_starts[term])
+            coming = row_starts[terms[min(first + size + AHEAD, end - ONE)]]
+            prefetch(row_topics, coming)
+            prefetch(row_values, coming)
+            prefetch(row_values, coming + 16)  # the next cache line
             rest = pull = 0.0
             for place in range(width):
                 topic, value = row_topics[row + place], row_values[row + place]
@@ -78,8 +85,8 @@ def _reassign(
                 total = rest + max(pull, 0.0)
                 point, place = luck[first + member] * total, ZERO
                 if point < rest:
-                    while cumulative[place] <= point:
-                        place += ONE
+                    for other in range(width):  # counting vectorises, and beats a search that stops
+                        place += np.uint64(cumulative[other] <= point)
                     topic = row_topics[row + place]
                 else:
                     point -= rest + pulls[0]
