@@ -1,6 +1,7 @@
 """How long work reports on itself. The library is silent until a caller turns the bars on."""
 
 import logging
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -8,6 +9,10 @@ from contextvars import ContextVar
 log = logging.getLogger("topicgrove")
 
 _bars_shown: ContextVar[bool] = ContextVar("bars_shown", default=False)
+
+
+def someone_watches() -> bool:
+    return sys.stderr.isatty() or "ipykernel" in sys.modules
 
 
 @contextmanager

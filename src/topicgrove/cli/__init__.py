@@ -21,8 +21,12 @@ COMMANDS = {
     "serve": "open the map in a browser, to explore and search the grove",
     "search": "find documents by words, or by likeness to a file",
     "place": "find the homes of new documents, changing nothing",
+    "add": "add documents, letting the tree grow where they need it",
+    "remove": "take documents out of every file of the grove",
+    "edit": "rename, merge, split, move or hide topics, refile a document, or undo",
     "score": "measure the topics and edges, and point at the weakest",
     "trends": "compare topics over time or across the values of a column",
+    "taxonomy": "find what the collection's things are, and embed that in hyperbolic space",
     "plot": "draw the tree, its training or its scores as PNG or SVG",
     "export": "write the topics, documents and shares as CSV files, and a map to share",
 }

@@ -1,5 +1,6 @@
 """Choose the terms that a model sees. The counts stay whole; pruning is a mask over them."""
 
+import math
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -17,7 +18,7 @@ __all__ = ["Pruned", "Pruning", "prune"]
 
 _MAX_SHARE = 0.7  # above a half, since one subject may well fill half of a collection
 _MAX_TERMS = 100_000
-_FEWEST_FOR_SHARE = 10  # among fewer documents, a term in all of them is no evidence of anything
+_SHARE_ERRORS = 2  # standard errors beyond that share; among nine documents, even a term in all of them stays
 _SOLE_SUPPORT = 0.1  # a frequent term returns if this share of its documents would have no term without it
 
 
@@ -80,8 +81,8 @@ def _judge(corpus: Corpus, rows: np.ndarray, ids: np.ndarray, pruning: Pruning, 
     verdicts = np.full(len(ids), _Verdict.KEPT, np.uint8)
     fewest = fewest_documents(len(rows), int(documents.sum()))
     verdicts[documents < (pruning.min_documents or fewest)] = _Verdict.RARE
-    max_share = pruning.max_share or (_MAX_SHARE if len(rows) >= _FEWEST_FOR_SHARE else 1)
-    verdicts[documents > max_share * len(rows)] = _Verdict.UBIQUITOUS
+    most = _MAX_SHARE * len(rows) + _SHARE_ERRORS * math.sqrt(_MAX_SHARE * (1 - _MAX_SHARE) * len(rows))
+    verdicts[documents > (pruning.max_share * len(rows) if pruning.max_share else most)] = _Verdict.UBIQUITOUS
     left = np.flatnonzero(verdicts == _Verdict.KEPT)
     if pruning.drop_filler and are_words:
         verdicts[left[find_filler(corpus.counts, rows, ids[left])]] = _Verdict.FILLER

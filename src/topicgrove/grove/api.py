@@ -1,6 +1,5 @@
 """The two ways to get a grove."""
 
-import sys
 import weakref
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from topicgrove.grove.grove import Grove
 from topicgrove.grove.settings import Settings
-from topicgrove.progress import show_progress
+from topicgrove.progress import show_progress, someone_watches
 from topicgrove.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -57,7 +56,7 @@ def build(
 
     settings = Settings.of(**options)
     estimator = configured(model, levels, weights=weights, random_state=seed, n_jobs=threads)
-    shown = sys.stderr.isatty() or "ipykernel" in sys.modules if progress is None else progress
+    shown = someone_watches() if progress is None else progress
     with ExitStack() as stack:
         if output is None:
             output = Path(
@@ -71,5 +70,5 @@ def build(
 
 
 def open(path: str | PathLike[str], *, threads: int | None = None) -> Grove:
-    """Open a saved grove. It stays as it was when opened, whatever happens to the folder afterwards."""
+    """Open a saved grove. It stays as it was when opened, whatever others do to the folder afterwards."""
     return Grove(Snapshot.open(Path(path).expanduser()), threads)

@@ -1,8 +1,8 @@
-"""The way from sources to a committed grove."""
+"""The way from sources to a committed grove. Refitting and removing take some of the same steps."""
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,9 +13,10 @@ from topicgrove.corpus.corpus import Corpus
 from topicgrove.corpus.count import count
 from topicgrove.corpus.pruning import prune
 from topicgrove.grove.describing import Terms, describe_topics, lived_in
+from topicgrove.grove.draft import Draft, write_json
 from topicgrove.grove.model_counts import capped, lengths, masked
 from topicgrove.grove.placing import Placement, Placer
-from topicgrove.grove.reading import read_split
+from topicgrove.grove.reading import Split, read_split
 from topicgrove.grove.settings import Settings
 from topicgrove.grove.shelf import Shelf, shelve
 from topicgrove.grove.summary import NAMED, Summary
@@ -32,87 +33,101 @@ from topicgrove.tree.topic_tree import TopicTree
 
 if TYPE_CHECKING:
     from topicgrove.models.base import TopicModel
+    from topicgrove.models.start.tree import Start
+
+# From the counts that a model will train on, the clustering that it begins from; None leaves that to the model.
+Starter = Callable[[ShardedMatrix], "Start | None"]
 
 
 def build_grove(change: Change, sources: Any, model: "TopicModel", settings: Settings, workers: Workers) -> Snapshot:
-    parts = {part: change.segment(part) for part in ("documents", "corpus", "model", "placements", "tree", "index")}
+    draft = Draft(change, workers.count)
     unreadable: list[Unreadable] = []
-    documents = read_split(sources, settings, workers, unreadable)
-    corpus = count(shelve(documents, parts["documents"]), parts["corpus"], settings.text, workers)
-    shelf = Shelf(Folder(parts["documents"]))
+    draft.note(settings=settings.to_json())
+    store_documents(draft, read_split(sources, settings, workers, unreadable))
+    tree = fit_topics(draft, model, lambda _: None)
+    draft.note(tree=tree.to_json(), growth={"fitted": len(draft.grove.shelf.documents), "numbered": len(tree)})
+    summarise(draft, [asdict(item) for item in unreadable], model.promised_levels())
+    return draft.commit()
+
+
+def store_documents(draft: Draft, documents: Iterable[Split]) -> None:
+    """Shelve, count and index these documents, in the place of any that the draft has."""
+    shelf, counts = draft.change.segment("documents"), draft.change.segment("corpus")
+    corpus = count(shelve(documents, shelf), counts, draft.grove.settings.text, draft.grove.workers)
+    draft.put(documents=[shelf], corpus=[counts], index=[indexed(draft, shelf, corpus)])
+
+
+def indexed(draft: Draft, documents: Path, corpus: Corpus) -> Path:
+    """A segment of the index for a segment of documents, whose rows the corpus has."""
+    folder, shelf = draft.change.segment("index"), Shelf(Folder(documents))
     with stage("Indexing"):
-        write_index(parts["index"], corpus, shelf.documents["title"], shelf.passages["document"], workers)
+        write_index(folder, corpus, shelf.documents["title"], shelf.passages["document"], draft.grove.workers)
+    return folder
 
+
+def fit_topics(draft: Draft, model: "TopicModel", starter: Starter) -> TopicTree:
+    """Fit the model to the draft's documents and place them. The topics are numbered from 1."""
+    grove = draft.grove
     with stage("Choosing terms"):
-        kept = prune(corpus, settings.pruning).kept
-        terms = Terms.of(corpus.vocabulary, kept)
-        counts = masked(corpus.counts, kept, workers, change.scratch("counts"))
-        training = capped(counts, change.scratch("training"))
-    checkpoints = change.checkpoints(_fingerprint(model, training))
-    model.fit(training, terms=terms.shown, modalities=terms.modalities, checkpoint=checkpoints)
-    _save_model(parts["model"], model, kept)
-
-    tree, homes = _place(change, parts["placements"], Placer(model, workers), counts, shelf, terms)
-    summary = _summary(shelf, corpus, len(kept), model, tree, homes, unreadable)
-    for name, value in {"tree": tree.to_json(), "summary": asdict(summary), "settings": settings.to_json()}.items():
-        _save_json(parts["tree"] / f"{name}.json", value)
-    return change.commit({part: [segment] for part, segment in parts.items()})
+        kept = prune(grove.corpus, grove.settings.pruning).kept
+        terms = Terms.of(grove.corpus.vocabulary, kept)
+        counts = masked(grove.corpus.counts, kept, grove.workers, draft.scratch())
+        training = capped(counts, draft.scratch())
+    start = starter(training)
+    checkpoints = draft.change.checkpoints(_fingerprint(model, training, start))
+    model.fit(training, terms=terms.shown, modalities=terms.modalities, clustering=start, checkpoint=checkpoints)
+    draft.put(model=[_saved(draft.change.segment("model"), model, kept)])
+    return settle(draft, model, counts, terms)
 
 
-def _place(
-    change: Change, folder: Path, placer: Placer, counts: ShardedMatrix, shelf: Shelf, terms: Terms
-) -> tuple[TopicTree, np.ndarray]:
-    """Store where every passage and document lives. Return the tree of the topics that are lived in, and the homes."""
-    document_of, tokens = shelf.passages["document"].to_numpy(), lengths(counts)
-    wide = Placement.of(placer.blocks(counts), placer.branches, change.scratch("shares"))
+def settle(draft: Draft, model: "TopicModel", counts: ShardedMatrix, terms: Terms) -> TopicTree:
+    """Store where every passage and document lives, and return the tree of the topics that are lived in."""
+    folder, placer = draft.change.segment("placements"), Placer(model, draft.grove.workers)
+    wide = Placement.of(placer.blocks(counts), placer.branches, draft.scratch())
     components, branches = lived_in(placer.branches, wide.homes)
     with stage("Naming topics"):
         passages = Placement.of(placer.narrowed(wide.shares, components), branches, folder / "passages")
-        documents = passages.of_documents(document_of, tokens, branches, folder / "documents")
-        tree = describe_topics(placer.model, components, branches, terms, counts, passages, documents, placer.workers)
-    return tree, documents.homes
+        document_of = draft.grove.shelf.document_of
+        documents = passages.of_documents(document_of, lengths(counts), branches, folder / "documents")
+        tree = describe_topics(model, components, branches, terms, counts, passages, documents, placer.workers)
+    draft.put(placements=[folder])
+    return tree
 
 
-def _save_model(folder: Path, model: "TopicModel", kept: np.ndarray) -> None:
+def summarise(draft: Draft, unreadable: Sequence[dict[str, str]], asked_levels: list[int] | None = None) -> None:
+    grove = draft.grove
+    documents, corpus = grove.shelf.documents, grove.corpus
+    homes, shown = grove.placement("documents", edited=False).homes, grove.placement("documents").homes
+    in_language = np.bincount(corpus.row_languages, minlength=len(corpus.language_codes)).tolist()
+    summary = Summary(
+        sources=dict(documents.group_by("source", maintain_order=True).len().iter_rows()),
+        passages=len(corpus.row_languages),
+        placed=int(np.count_nonzero((homes >= 0) | (shown >= 0))),
+        without_words=documents["id"].filter((homes < 0) & (shown < 0)).head(NAMED).to_list(),
+        unreadable=list(unreadable),
+        languages=dict(zip(corpus.language_codes, in_language, strict=True)),
+        terms=len(corpus.vocabulary),
+        model_terms=len(grove.model_terms),
+        model=grove.snapshot.part("model")[0].json("model.json")["model"],
+        levels=grove.tree.level_sizes,
+        asked_levels=asked_levels,
+        hidden=int(np.count_nonzero((homes >= 0) & (shown < 0))),
+    )
+    draft.note(summary=asdict(summary))
+
+
+def _saved(folder: Path, model: "TopicModel", kept: np.ndarray) -> Path:
     state = model.state()
     for name, array in {"terms": kept, **state}.items():
         np.save(folder / f"{name}.npy", array, allow_pickle=False)
-    _save_json(folder / "model.json", describe(model) | {"arrays": list(state)})
-    _save_json(folder / "trace.json", [vars(step) for step in model.trace_])
+    write_json(folder / "model.json", describe(model) | {"arrays": list(state)})
+    write_json(folder / "trace.json", [vars(step) for step in model.trace_])
+    return folder
 
 
-def _save_json(path: Path, value: Any) -> None:
-    path.write_text(json.dumps(value, ensure_ascii=False), "utf-8")
-
-
-def _fingerprint(model: "TopicModel", counts: ShardedMatrix) -> str:
+def _fingerprint(model: "TopicModel", counts: ShardedMatrix, start: "Start | None") -> str:
     digest = hashlib.sha256(json.dumps(describe(model)).encode())
-    for array in (np.diff(counts.indptr), counts.column_totals, counts.document_frequency, lengths(counts)):
+    arrays = [np.diff(counts.indptr), counts.column_totals, counts.document_frequency, lengths(counts)]
+    for array in arrays + (list(vars(start).values()) if start else []):
         digest.update(array.tobytes())
     return digest.hexdigest()[:16]
-
-
-def _summary(
-    shelf: Shelf,
-    corpus: Corpus,
-    model_terms: int,
-    model: "TopicModel",
-    tree: TopicTree,
-    homes: np.ndarray,
-    unreadable: Sequence[Unreadable],
-) -> Summary:
-    description = describe(model)
-    in_language = np.bincount(corpus.row_languages, minlength=len(corpus.language_codes)).tolist()
-    return Summary(
-        sources=dict(shelf.documents.group_by("source", maintain_order=True).len().iter_rows()),
-        passages=len(shelf.passages),
-        placed=int(np.count_nonzero(homes >= 0)),
-        without_words=shelf.documents["id"].filter(homes < 0).head(NAMED).to_list(),
-        unreadable=[asdict(item) for item in unreadable],
-        languages=dict(zip(corpus.language_codes, in_language, strict=True)),
-        terms=len(corpus.vocabulary),
-        model_terms=model_terms,
-        model=description["model"],
-        levels=tree.level_sizes,
-        asked_levels=model.promised_levels(),
-    )

@@ -6,9 +6,10 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
+from topicgrove.corpus.forgetting import FORGOTTEN
 from topicgrove.corpus.vocabulary import TAG, WORD, Vocabulary
+from topicgrove.grove.editing.table import TopicTable
 from topicgrove.grove.placing import Placement
-from topicgrove.models.base import TopicModel
 from topicgrove.models.ranking import top_terms
 from topicgrove.shards.matrix import ShardedMatrix
 from topicgrove.shards.workers import Workers
@@ -64,7 +65,7 @@ class Terms:
 
 
 def describe_topics(
-    model: TopicModel,
+    model: TopicTable,
     components: np.ndarray,
     branches: Branches,
     terms: Terms,
@@ -123,9 +124,9 @@ def _candidates(
 
 
 def _likeliest(
-    model: TopicModel, components: np.ndarray, terms: Terms, modality: str, n: int
+    model: TopicTable, components: np.ndarray, terms: Terms, modality: str, n: int
 ) -> list[dict[str, float]]:
-    columns = np.flatnonzero(np.array(terms.modalities) == modality)
+    columns = np.flatnonzero((np.array(terms.modalities) == modality) & (np.array(terms.shown, object) != FORGOTTEN))
     result: list[dict[str, float]] = []
     # A few topics at a time, so that no second copy of Φ is made.
     for some in np.array_split(components, -(-len(components) // 32)):

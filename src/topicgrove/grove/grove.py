@@ -1,5 +1,7 @@
 """An open grove. Each part is read when it is first used, so that showing a tree does not load its model."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from importlib import import_module
@@ -11,14 +13,22 @@ import numpy as np
 
 from topicgrove.grove.settings import Settings
 from topicgrove.grove.summary import Summary
+from topicgrove.progress import show_progress, someone_watches
 from topicgrove.store.snapshot import Segment, Snapshot
+from topicgrove.tree.edits import Edit, given_names, log_from_json, with_names
 from topicgrove.tree.topic_tree import TopicTree
 
 if TYPE_CHECKING:
     import polars as pl
 
     from topicgrove.corpus.corpus import Corpus
+    from topicgrove.grove.draft import Draft
+    from topicgrove.grove.editing.editor import Editor
+    from topicgrove.grove.editing.table import TopicTable
+    from topicgrove.grove.growing.changes import Changes
+    from topicgrove.grove.concepts.taxonomy import Taxonomy
     from topicgrove.grove.placed import Placed
+    from topicgrove.grove.placing import Placement
     from topicgrove.grove.scoring.report import Report
     from topicgrove.grove.searching.details import Details
     from topicgrove.grove.searching.narrowing import Filters
@@ -53,7 +63,12 @@ class Grove:
 
     @cached_property
     def tree(self) -> TopicTree:
-        return self.fitted_tree
+        return with_names(TopicTree.from_json(self.noted("edited") or self.noted("tree")), given_names(self.edits))
+
+    @cached_property
+    def edits(self) -> list[Edit]:
+        """The edits that stand, oldest first."""
+        return log_from_json(self.noted("edits") or [])
 
     @cached_property
     def fitted_tree(self) -> TopicTree:
@@ -149,10 +164,67 @@ class Grove:
 
         return score(self, **options)
 
+    def add(
+        self, sources: Any, *, replace: bool = False, freeze: bool = False, concatenate: bool = False, **reading: Any
+    ) -> "Changes":
+        """Add documents, given as to `build`. The options are the flags of `topicgrove add`.
+
+        Like `remove` and `edit`, this changes the grove's folder at once.
+        """
+        from topicgrove.grove.growing.adding import add_documents
+
+        return add_documents(self, sources, reading, replace=replace, freeze=freeze, concatenate=concatenate)
+
+    def remove(self, ids: str | int | Iterable[str | int], source: str | None = None) -> "Changes":
+        """Take a document, or several, out of every file of the grove. An id that several sources use needs one."""
+        from topicgrove.grove.growing.removing import remove_documents
+
+        return remove_documents(
+            self, map(str, [ids] if isinstance(ids, str) or not isinstance(ids, Iterable) else ids), source
+        )
+
+    @property
+    def edit(self) -> "Editor":
+        """Has `rename`, `merge`, `split`, `move`, `hide`, `refile` and `undo`."""
+        from topicgrove.grove.editing.editor import Editor
+
+        return Editor(self)
+
+    @contextmanager
+    def changing(self) -> Iterator["Draft"]:
+        """A draft of the folder as it now stands. If the block ends well it is committed, and this grove becomes it."""
+        from topicgrove.grove.draft import Draft
+        from topicgrove.store.change import amending
+
+        with show_progress(someone_watches()), amending(self.path) as change:
+            draft = Draft(change, self._threads, change.base)
+            yield draft
+            snapshot = change.base if draft.grove.snapshot is change.base else draft.commit()
+        self.__dict__ = vars(Grove(snapshot, self._threads))
+
+    def build_taxonomy(self, **options: Any) -> "Taxonomy":
+        """Find the is-a pairs and store them in the grove. The options are the flags of `topicgrove taxonomy build`."""
+        from topicgrove.grove.concepts.building import Options, build_taxonomy
+
+        build_taxonomy(self, Options(**options))
+        return self.taxonomy
+
+    @cached_property
+    def taxonomy(self) -> "Taxonomy":
+        """What the things in the documents are, once `build_taxonomy` has been run."""
+        from topicgrove.grove.concepts.taxonomy import Taxonomy
+
+        return Taxonomy(Grove(self._snapshot, self._threads))
+
     def save(self, path: str | PathLike[str], *, overwrite: bool = False) -> None:
-        """Write the grove to a folder. A grove that is already there is replaced only with `overwrite`."""
+        """Write the grove to a folder. A grove that is already there is replaced only with `overwrite`.
+
+        From then on that is its folder, to which later changes go.
+        """
         from topicgrove.store.change import replacing
 
+        if self._snapshot.is_current(Path(path).expanduser()):
+            return
         with replacing(Path(path), overwrite=overwrite) as change:
             parts = self._snapshot.manifest.parts
             copies = {part: [change.copy(part, segment) for segment in self._snapshot.part(part)] for part in parts}
@@ -179,7 +251,7 @@ class Grove:
 
     @cached_property
     def model(self) -> "TopicModel":
-        """The fitted estimator. Its columns are `model_terms`, and each topic's `component` is its row."""
+        """The fitted estimator. Its columns are `model_terms`, and each fitted topic's `component` is its row."""
         from topicgrove.models.registry import revive
 
         part = self._part("model")
@@ -208,18 +280,28 @@ class Grove:
     def placed(self) -> "Placed":
         """The stored documents' shares and homes."""
         from topicgrove.grove.placed import Placed
-        from topicgrove.grove.placing import Placement
 
-        placement = Placement.open(self._snapshot.part("placements"), "documents")
-        return Placed(self.shelf.documents.select("id", "source"), placement, self.tree)
+        return Placed(self.shelf.documents.select("id", "source"), self.placement("documents"), self.tree)
 
     @cached_property
     def placed_passages(self) -> "Placed":
-        from topicgrove.grove.placing import Placement
-
         spans = self.shelf.passages
         keys = self.placed.keys[spans["document"]].hstack(spans.select("page", "start", "stop"))
-        return replace(self.placed, keys=keys, placement=Placement.open(self._snapshot.part("placements"), "passages"))
+        return replace(self.placed, keys=keys, placement=self.placement("passages"))
+
+    def placement(self, rows: str, *, edited: bool = True) -> "Placement":
+        """The shares and homes of the "documents" or the "passages", among the topics of `tree` or of `fitted_tree`."""
+        from topicgrove.grove.placing import Placement
+
+        part = "edited" if edited and self._snapshot.has("edited") else "placements"
+        return Placement.open(self._snapshot.part(part), rows)
+
+    @cached_property
+    def topic_table(self) -> "TopicTable":
+        """The words and links of the topics, by each one's `component`: the model's own, unless they were edited."""
+        from topicgrove.grove.editing.table import EditedTable
+
+        return EditedTable.open(self._part("edited_topics")) if self._snapshot.has("edited") else self.model
 
     @cached_property
     def searcher(self) -> "Searcher":

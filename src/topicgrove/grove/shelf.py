@@ -159,11 +159,18 @@ class Shelf:
 
     def find(self, id: str, source: str | None = None) -> int:
         """The row of the document with this id. An id that several sources use needs its source."""
-        rows = self.documents.with_row_index().filter(pl.col("id") == id)
+        return int(self.find_all([id], source)[0])
+
+    def find_all(self, ids: Iterable[str], source: str | None = None) -> np.ndarray:
+        """The rows of the documents with these ids, ascending."""
+        wanted = pl.Series("id", list(ids), pl.String)
+        rows = self.documents.select("id", "source").with_row_index().filter(pl.col("id").is_in(wanted.implode()))
         if source is not None:
             rows = rows.filter(pl.col("source") == source)
-        if rows.is_empty():
+        for id in wanted.filter(~wanted.is_in(rows["id"].implode())):
             raise InputError(f"There is no document with the id {id!r}{f' in {source}' if source else ''}.")
-        if len(rows) > 1:
-            raise InputError(f"The id {id!r} is in several sources ({', '.join(rows['source'])}). Say which.")
-        return int(rows["index"][0])
+        for id in rows["id"].filter(rows["id"].is_duplicated()):
+            raise InputError(
+                f"The id {id!r} is in several sources ({', '.join(rows.filter(id=id)['source'])}). Say which."
+            )
+        return rows["index"].to_numpy().astype(np.int64)

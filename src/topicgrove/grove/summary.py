@@ -19,34 +19,27 @@ class Summary:
     model: str
     levels: list[int]
     asked_levels: list[int] | None
+    hidden: int = 0  # placed in a top-level topic that was then hidden
 
     @property
     def documents(self) -> int:
         return sum(self.sources.values())
 
     def __str__(self) -> str:
-        return "\n".join(filter(None, [self._read(), *self._unread(), self._terms(), self._topics(), self._homes()]))
+        hidden = [f"Hidden topics hold {counted(self.hidden, 'document')}."] if self.hidden else []
+        lines = [self._read(), *unread_lines(self.unreadable), self._terms(), self._topics(), self._homes(), *hidden]
+        return "\n".join(lines)
 
     def _read(self) -> str:
         sources = [f"{name} ({count:,})" for name, count in self.sources.items()]
-        shown = next(iter(self.sources)) if len(sources) == 1 else _some(sources, len(sources))
+        shown = next(iter(self.sources)) if len(sources) == 1 else some(sources, len(sources))
         passages = f", as {self.passages:,} passages" if self.passages != self.documents else ""
-        return f"Read {_count(self.documents, 'document')} from {shown}{passages}."
-
-    def _unread(self) -> list[str]:
-        if not self.unreadable:
-            return []
-        by_reason: dict[str, list[str]] = {}
-        for item in self.unreadable:
-            by_reason.setdefault(item["reason"], []).append(item["file"])
-        lines = [f"  {_some(files, len(files))}: {reason}" for reason, files in by_reason.items()]
-        more = ["  `topicgrove show GROVE --json` lists them all."] if len(self.unreadable) > NAMED else []
-        return [f"Could not read {_count(len(self.unreadable), 'file')}:", *lines[:NAMED], *more]
+        return f"Read {counted(self.documents, 'document')} from {shown}{passages}."
 
     def _terms(self) -> str:
         languages = [f"{code} {count / self.passages:.0%}" for code, count in self.languages.items()]
         main = [shown for shown in languages if not shown.endswith(" 0%")]
-        return f"Modelled {self.model_terms:,} of {_count(self.terms, 'term')} ({_some(main, len(main))})."
+        return f"Modelled {self.model_terms:,} of {counted(self.terms, 'term')} ({some(main, len(main))})."
 
     def _topics(self) -> str:
         found = f"Found {' > '.join(f'{size:,}' for size in self.levels)} {'topic' if self.levels == [1] else 'topics'}"
@@ -60,14 +53,25 @@ class Summary:
             return "Placed every document."
         left = self.documents - self.placed
         return (
-            f"Placed {_count(self.placed, 'document')}. {left:,} had no usable words, and so no home: "
-            f"{_some(self.without_words, left)}."
+            f"Placed {counted(self.placed, 'document')}. {left:,} had no usable words, and so no home: "
+            f"{some(self.without_words, left)}."
         )
 
 
-def _count(number: int, noun: str) -> str:
+def unread_lines(unreadable: list[dict[str, str]]) -> list[str]:
+    if not unreadable:
+        return []
+    by_reason: dict[str, list[str]] = {}
+    for item in unreadable:
+        by_reason.setdefault(item["reason"], []).append(item["file"])
+    lines = [f"  {some(files, len(files))}: {reason}" for reason, files in by_reason.items()]
+    more = ["  `topicgrove show GROVE --json` lists them all."] if len(unreadable) > NAMED else []
+    return [f"Could not read {counted(len(unreadable), 'file')}:", *lines[:NAMED], *more]
+
+
+def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def _some(names: list[str], total: int) -> str:
+def some(names: list[str], total: int) -> str:
     return ", ".join(names[:NAMED]) + (f" and {total - NAMED:,} more" if total > NAMED else "")

@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted, check_non_negative, valida
 from threadpoolctl import threadpool_limits
 
 from topicgrove.errors import InputError
+from topicgrove.models.start.tree import Start
 from topicgrove.models.training import Checkpoint, State, Training
 from topicgrove.models.weights import TermWeights
 from topicgrove.shards.matrix import Shard, ShardedMatrix
@@ -30,6 +31,7 @@ class Job:
     training: Training
     terms: Sequence[str] | None  # the columns' names
     modalities: Sequence[str] | None  # each column's modality; None means that all are words
+    clustering: Start | None = None  # to begin from, in the place of the model's own start and shape
 
 
 class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator, ABC):
@@ -50,6 +52,9 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
     # The fitted arrays that `shares` needs besides those that every model has.
     _saved: ClassVar[tuple[str, ...]] = ()
 
+    is_tree: ClassVar[bool] = False
+
+    start: str
     weights: str
     random_state: Any
     n_jobs: int | None
@@ -75,9 +80,13 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         *,
         terms: Sequence[str] | None = None,
         modalities: Sequence[str] | None = None,
+        clustering: Start | None = None,
         checkpoint: Checkpoint | None = None,
     ) -> Self:
-        """Learn topics from the counts `X`. `terms` and `modalities` describe its columns; `y` is ignored."""
+        """Learn topics from the counts `X`. `terms` and `modalities` describe its columns; `y` is ignored.
+
+        `clustering` is a tree of the rows to begin from, such as an earlier fit's homes. It decides the topics' number.
+        """
         counts = self._counts(X, reset=True)
         if not len(counts.data):
             raise InputError("Every count is zero, so there is nothing to learn topics from.")
@@ -86,14 +95,19 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
                 raise InputError(f"{name} has {len(values)} entries, but the counts have {counts.n_columns} columns.")
         weights, training = TermWeights.fit(self.weights, counts), Training(checkpoint)
         self.rarity_ = weights.rarity
-        if isinstance(self.random_state, int) and not 0 <= self.random_state < 2**32:
-            raise InputError(f"The seed must be from 0 to {2**32 - 1}, not {self.random_state}.")
-        seed = int(check_random_state(self.random_state).randint(2**31))
         # BLAS adds in another order with another number of threads.
         with threadpool_limits(1):
-            self._fit(Job(counts, weights, seed, Workers.of(self.n_jobs), training, terms, modalities))
+            self._fit(
+                Job(counts, weights, self.seed(), Workers.of(self.n_jobs), training, terms, modalities, clustering)
+            )
         self.trace_, self.n_iter_ = training.trace, training.n_iter
         return self
+
+    def seed(self) -> int:
+        """From which a fit draws its random numbers."""
+        if isinstance(self.random_state, int) and not 0 <= self.random_state < 2**32:
+            raise InputError(f"The seed must be from 0 to {2**32 - 1}, not {self.random_state}.")
+        return int(check_random_state(self.random_state).randint(2**31))
 
     def transform(self, X: Any) -> np.ndarray:
         """The `shares` of every document of `X`."""

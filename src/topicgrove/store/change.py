@@ -34,6 +34,11 @@ class Change:
         return self._base
 
     @property
+    def parts(self) -> list[str]:
+        """Those that the next generation keeps, unless `commit` is told otherwise."""
+        return list(self._base.manifest.parts) if self._base else []
+
+    @property
     def _draft(self) -> Path:
         return self._workshop / "draft"
 
@@ -63,7 +68,7 @@ class Change:
 
     def commit(self, parts: Mapping[str, Sequence[Path | Segment]]) -> Snapshot:
         """Make the next generation of these parts and the base's others. Each lists new and kept segments, or none."""
-        kept = {part: self._base.part(part) for part in self._base.manifest.parts} if self._base else {}
+        kept = {part: self.base.part(part) for part in self.parts}
         names: dict[str, list[str]] = {}
         files, new = {}, []
         for part, segments in {**kept, **parts}.items():

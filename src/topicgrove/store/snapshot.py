@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import BinaryIO, Self
 
 from topicgrove.shards.folder import Folder
-from topicgrove.store.manifest import SEGMENTS, DamagedGrove, Manifest
+from topicgrove.store.manifest import SEGMENTS, DamagedGrove, Manifest, is_grove
 
 
 def checksum(file: BinaryIO) -> int:
@@ -56,6 +56,10 @@ class Snapshot:
                 raise
             # A writer swept that generation away between the two reads.
             return cls.open(path)
+
+    def is_current(self, path: Path) -> bool:
+        """Whether this is just what the folder holds."""
+        return is_grove(path) and Manifest.read(path) == self.manifest and path.samefile(self.path)
 
     def has(self, name: str) -> bool:
         return name in self.manifest.parts

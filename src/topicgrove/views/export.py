@@ -70,13 +70,13 @@ def _tables(grove: Grove, folder: Path) -> None:
 
 
 def _phi(grove: Grove, folder: Path) -> None:
-    np.save(folder / "phi.npy", grove.model.components_[[topic.component for topic in grove.tree]])
+    np.save(folder / "phi.npy", grove.topic_table.components_[[topic.component for topic in grove.tree]])
     _vocabulary(grove, folder)
 
 
 def _psi(grove: Grove, folder: Path) -> None:
     components, ids = [topic.component for topic in grove.tree], grove.topics["id"]
-    links = grove.model.links()[components][:, components].tocoo()
+    links = grove.topic_table.links()[components][:, components].tocoo()
     write_csv(pl.DataFrame({"parent": ids[links.row], "child": ids[links.col], "psi": links.data}), folder / "psi.csv")
 
 

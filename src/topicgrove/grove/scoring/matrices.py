@@ -55,7 +55,7 @@ class Matrices:
 
     @cached_property
     def topic_term(self) -> np.ndarray:
-        return self.grove.model.components_[self._components].take(self.word_columns, axis=1)
+        return self.grove.topic_table.components_[self._components].take(self.word_columns, axis=1)
 
     @cached_property
     def top(self) -> np.ndarray:
@@ -67,7 +67,7 @@ class Matrices:
 
     @property
     def links(self) -> sparse.csr_array:
-        return self.grove.model.links()[self._components][:, self._components]
+        return self.grove.topic_table.links()[self._components][:, self._components]
 
     @cached_property
     def counts(self) -> ShardedMatrix:

@@ -101,7 +101,7 @@ def colouring(searcher: Searcher, document: int, level: int) -> list[list[Any]]:
         modelled = grove.model_terms[columns] == terms
         columns, places = np.unique(columns[modelled], return_inverse=True)
         shares = searcher.placement.shares.shard(row, row + 1).csr().toarray()[0]
-        topic_term = grove.model.components_[np.ix_(components, columns)]
+        topic_term = grove.topic_table.components_[np.ix_(components, columns)]
         topics = word_topics(topic_term, shares, sizes, searcher.branches, level)[places]
         for (left, right), topic in zip((spans[modelled] + start).tolist(), topics.tolist(), strict=True):
             if topic >= 0:

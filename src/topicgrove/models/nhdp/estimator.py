@@ -13,7 +13,7 @@ from topicgrove.models.hdp.usage import in_use
 from topicgrove.models.nhdp.batches import Batches
 from topicgrove.models.nhdp.local import Topics, local_step
 from topicgrove.models.nhdp.shape import Shape
-from topicgrove.models.nhdp.start import by_graph, by_kmeans, by_lot, first_counts, grow
+from topicgrove.models.nhdp.start import by_graph, by_kmeans, by_lot, carried_over, first_counts, grow
 from topicgrove.models.nhdp.updates import Updates
 from topicgrove.models.ranking import top_terms
 from topicgrove.models.training import TRACED_TERMS, State
@@ -140,9 +140,12 @@ class NestedHDP(TopicModel):
             raise InputError(f"No document could reach the last level. Raise subtree_size to {len(self.branching)}.")
 
     def _begin(self, job: Job, batches: Batches) -> tuple[Shape, State]:
-        rows = np.sort(np.random.default_rng(job.seed).permutation(batches.rows)[:START_DOCUMENTS])
-        documents, sampling = batches.take(rows), len(batches.rows) / len(rows)
-        shape, node_doc = grow(documents, self.branching, STARTS[self.start], job.seed, job.workers)
+        given = job.clustering
+        rows = given.rows if given else np.random.default_rng(job.seed).permutation(batches.rows)[:START_DOCUMENTS]
+        documents, sampling = batches.take(np.sort(rows)), len(batches.rows) / len(rows)
+        shape, node_doc = (
+            carried_over(given) if given else grow(documents, self.branching, STARTS[self.start], job.seed, job.workers)
+        )
         cells = (sampling * first_counts(shape, node_doc @ documents)).tocoo()
         term_node = np.zeros((job.counts.n_columns, len(shape)), np.float32)
         term_node[cells.col, cells.row] = cells.data

@@ -9,9 +9,10 @@ from scipy import sparse
 
 from topicgrove.models.nhdp.shape import Shape
 from topicgrove.models.start.clusters import membership
-from topicgrove.models.start.tree import graph_start
+from topicgrove.models.start.tree import Start, graph_start
 from topicgrove.shards.matrix import ShardedMatrix
 from topicgrove.shards.workers import Workers
+from topicgrove.tree.branches import Branches
 
 KMEANS_ROUNDS = 3
 # The graph's clusters are merged from this many times as many: k-means alone often cuts one group and joins two.
@@ -64,6 +65,13 @@ def grow(
     starts = np.cumsum([0, *map(len, members)])
     node_doc = sparse.csr_array((np.ones(starts[-1], np.float32), np.concatenate(members), starts))
     return Shape(np.array(parents)), node_doc
+
+
+def carried_over(start: Start) -> tuple[Shape, sparse.csr_array]:
+    """As `grow`, for a given tree. The only children, with which it repeats a leaf down to its depth, are left out."""
+    shape = Shape(start.parents)
+    nodes = shape.with_ancestors((start.parents < 0) | (np.diff(shape.child_starts)[start.parents + 1] > 1))
+    return shape.only(nodes), Branches(start.parents).members(start.leaves)[nodes]
 
 
 def first_counts(shape: Shape, node_term: sparse.csr_array) -> sparse.csr_array:

@@ -69,7 +69,7 @@ def graph_start(
     # A leaf that would lose every document to its neighbours keeps those that it had.
     had = cuts[-1][group_of]
     leaves = np.where(np.isin(had, leaves), leaves, had)
-    return _stacked([renumbered(cut[group_in_leaf][leaves][copy_of]) for cut in cuts], rows)
+    return stacked_levels([renumbered(cut[group_in_leaf][leaves][copy_of]) for cut in cuts], rows)
 
 
 def _sample(counts: ShardedMatrix, rng: np.random.Generator) -> np.ndarray:
@@ -78,7 +78,7 @@ def _sample(counts: ShardedMatrix, rng: np.random.Generator) -> np.ndarray:
     return np.sort(rng.choice(rows, size, replace=False)) if len(rows) > size else rows
 
 
-def _stacked(levels: Sequence[np.ndarray], rows: np.ndarray) -> Start:
+def stacked_levels(levels: Sequence[np.ndarray], rows: np.ndarray) -> Start:
     """From each document's cluster at each level to one list of topics."""
     parents: list[int] = []
     above = np.full(len(rows), -1)

@@ -1,0 +1,1 @@
+"""Editing a grove's tree, and replaying the edits whenever the tree under them changes."""

@@ -1,0 +1,139 @@
+"""The edited tree, with its placements and its words, made anew from the fitted one and the log."""
+
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+
+from topicgrove.errors import InputError
+from topicgrove.grove.describing import Terms, describe_topics
+from topicgrove.grove.draft import Draft
+from topicgrove.grove.editing.replay import Divider, Replay, of_documents, stored_counts
+from topicgrove.grove.editing.table import EditedTable
+from topicgrove.grove.grove import Grove
+from topicgrove.grove.placing import Placement
+from topicgrove.tree.branches import Branches
+from topicgrove.tree.edits import Rename, with_names
+from topicgrove.tree.reshaping import Division
+from topicgrove.tree.succession import STILL_NAMED, branches_of, overlaps, with_ids
+
+# A topic whose documents overlap this much with what they were keeps the model's words.
+UNCHANGED = 0.98
+# In dividing a split topic's words among its parts, a word that no example holds is divided as the examples are.
+PRIOR_COUNT = 0.5
+
+
+def replay_edits(draft: Draft) -> None:
+    grove = draft.grove
+    if all(isinstance(edit, Rename) for edit in grove.edits):
+        draft.put(edited=[], edited_topics=[])
+        draft.note(edited=None)
+        return
+    replay = Replay(grove)
+    plots = [_in_plots(draft, replay, segment) for segment in range(len(grove.shelf.bounds) - 1)]
+    ids, branches = _lived_in(replay, plots)
+    draft.put(edited=[_written(draft, replay, own, ids, branches) for own in plots])
+
+    fitted, passages, documents = grove.fitted_tree, *map(draft.grove.placement, ("passages", "documents"))
+    overlap = overlaps(branches_of(fitted), grove.placement("passages", edited=False).homes, branches, passages.homes)
+    kept = {id: overlap[fitted.positions[id], place] for place, id in enumerate(ids) if id in fitted.positions}
+    edges = _edges(grove, ids, branches, passages.shares.column_totals)
+    table = EditedTable(_components(grove, replay, ids, branches, kept), edges)
+    terms, rows = Terms.of(grove.corpus.vocabulary, grove.model_terms), np.arange(len(ids))
+    tree = describe_topics(table, rows, branches, terms, draft.model_counts(), passages, documents, grove.workers)
+    tree = with_ids(tree, dict(zip(tree.positions, ids, strict=True)))
+    tree = with_names(tree, {id: fitted[id].name for id, overlap in kept.items() if overlap >= STILL_NAMED})
+    draft.put(edited_topics=[table.save(draft.change.segment("edited_topics"))])
+    draft.note(edited=tree.to_json())
+
+
+def edited_segment(draft: Draft, segment: int) -> Path:
+    """The placements of one segment of documents among the edited topics as they are."""
+    replay, tree = Replay(draft.grove), draft.grove.tree
+    return _written(draft, replay, _in_plots(draft, replay, segment), list(tree.positions), branches_of(tree))
+
+
+def _in_plots(draft: Draft, replay: Replay, segment: int) -> dict[str, Placement]:
+    grove = draft.grove
+    folder, (first, last) = grove.snapshot.part("placements")[segment], grove.shelf.bounds[segment : segment + 2]
+    first_row, last_row = np.searchsorted(grove.shelf.document_of, [first, last])
+    document_of, counts = grove.shelf.document_of[first_row:last_row], stored_counts(grove, first_row)
+    rows = {"passages": (counts, document_of)}
+    if len(document_of) > last - first:
+        rows["documents"] = of_documents(counts, document_of - first), np.arange(first, last)
+    return {name: replay.in_plots(Placement.open([folder], name), *own, draft.scratch()) for name, own in rows.items()}
+
+
+def _written(draft: Draft, replay: Replay, plots: dict[str, Placement], ids: list[str], branches: Branches) -> Path:
+    folder = draft.change.segment("edited")
+    for name, own in plots.items():
+        replay.in_topics(own, ids, branches, folder / name)
+    return folder
+
+
+def _lived_in(replay: Replay, plots: list[dict[str, Placement]]) -> tuple[list[str], Branches]:
+    """The topics that hold something, level by level and the larger sibling first."""
+    shape = replay.shape
+    homes = np.concatenate([placement.homes for own in plots for placement in own.values()])
+    sizes = dict.fromkeys(shape.parents, 0)
+    for owner, size in zip(shape.owners, np.bincount(homes[homes >= 0]).tolist(), strict=False):
+        for topic in shape.lineage(owner):
+            sizes[topic] += size
+    order: list[str | None] = [None]
+    parents = []
+    for position, parent in enumerate(order, -1):  # grows as it is read
+        children = sorted(filter(sizes.get, shape.children(parent)), key=lambda topic: -sizes[topic])
+        order += children
+        parents += [position] * len(children)
+    if not parents:
+        raise InputError("That would leave no topic with a document in it. Undo the hiding of one first.")
+    return [id for id in order if id], Branches(np.array(parents))
+
+
+def _components(grove: Grove, replay: Replay, ids: list[str], branches: Branches, kept: dict[str, float]) -> np.ndarray:
+    """A changed topic's words are the blend of its plots', each weighed by the shares that it holds."""
+    fitted, components = grove.fitted_tree, grove.model.components_
+    mass = np.maximum(grove.placement("passages", edited=False).shares.column_totals @ replay.to_own, 1e-9)
+    divided: dict[int, np.ndarray] = {}
+
+    def blend(plots: list[int]) -> np.ndarray:
+        whole = [plot for plot in plots if plot not in divided]
+        rows = components[[fitted.topics[plot].component for plot in whole]]
+        return sum((divided[plot] for plot in plots if plot in divided), (mass[whole][:, None] * rows).sum(axis=0))
+
+    for step, divider in replay.steps:
+        if isinstance(step, Division) and isinstance(divider, Divider):
+            sizes = divider.term_counts.sum(axis=1, keepdims=True) + 1e-9
+            counts, pool = divider.term_counts + PRIOR_COUNT * sizes / sizes.sum(), blend(step.pooled)
+            divided |= dict.fromkeys(step.pooled, 0 * pool)
+            divided |= dict(zip(step.parts, pool * counts / counts.sum(axis=0), strict=True))
+
+    table, topic_of = np.empty((len(ids), components.shape[1]), np.float32), replay.topic_of(ids)[:-1]
+    for place, id in enumerate(ids):
+        if kept.get(id, 0) >= UNCHANGED:
+            table[place] = components[fitted[id].component]
+        else:
+            plots = np.flatnonzero(np.isin(topic_of, branches.lineage[[place]].indices)).tolist()
+            row = blend([plot for plot in plots if plot < len(fitted) or plot in divided])
+            table[place] = row * (components[0].sum() / max(row.sum(), 1e-30))
+    return table
+
+
+def _edges(grove: Grove, ids: list[str], branches: Branches, mass: np.ndarray) -> np.ndarray:
+    """The model's links between topics that are still where it put them. Any other child gets its part of the mass."""
+    fitted, links = grove.fitted_tree, grove.model.links()
+    settled = {
+        fitted[id].component: place
+        for place, (id, parent) in enumerate(zip(ids, branches.parents, strict=True))
+        if id in fitted.positions
+        and (fitted[id].parent, fitted[id].level) == (ids[parent] if parent >= 0 else None, branches.levels[place])
+    }
+    edges = {
+        (parent, child): mass[child] / max(mass[parent], 1e-30)
+        for child, parent in enumerate(branches.parents.tolist())
+        if parent >= 0
+    }
+    for above, below, strength in zip(*sparse.find(links), strict=True):
+        if above in settled and below in settled:
+            edges[settled[above], settled[below]] = strength
+    return np.array([(*edge, strength) for edge, strength in edges.items()]).reshape(-1, 3).T

@@ -1,0 +1,1 @@
+"""Adding documents to a grove and removing them, while its topics keep their ids."""

@@ -1,0 +1,66 @@
+"""The start for a collection that has grown: its tree as it was, deeper and broader where the newcomers need it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from topicgrove.models.growth.admission import FEWEST, admit
+from topicgrove.models.growth.grafting import RELATED, Grafter
+from topicgrove.models.growth.kinship import Kinship
+from topicgrove.models.growth.nodes import Clusterer, Node
+from topicgrove.models.start.shape import suited_levels
+from topicgrove.models.start.tree import MOST_DOCUMENTS
+
+# A leaf is divided when newcomers have made it so many times as large as it was and as the usual leaf should be.
+SWOLLEN, CROWDED = 1.25, 2.0
+# Or, however slowly it grew, so many times the usual leaf.
+OVERCROWDED = 6.0
+# Leaves that are this much akin are one subject, cut in two only to fill a level.
+TWINS = 0.9
+
+
+def merged(tree: Node, n_base: int, new_rows: np.ndarray, clusterer: Clusterer) -> Node:
+    """Grow `tree`, which holds a sample of `n_base` documents, to hold the new rows, none of which is empty."""
+    if not len(new_rows):
+        return tree
+    # Someone who asked for a coarse or a fine tree gets new branches of the same grain.
+    grain = len(list(tree.leaves())) / suited_levels(None, n_base, flat=clusterer.flat)[-1]
+    whole = _levels(n_base + len(new_rows), grain, clusterer.flat)
+    height = 1 if clusterer.flat else max(tree.height, len(whole) + 1)
+    sample = clusterer.sample(new_rows, MOST_DOCUMENTS)
+    newcomers = clusterer.tree(sample, _levels(len(new_rows), grain, clusterer.flat))
+
+    weights = np.zeros(clusterer.counts.n_rows)
+    weights[tree.rows], weights[newcomers.rows] = n_base / len(tree.rows), len(new_rows) / len(newcomers.rows)
+    kinship = Kinship(clusterer.counts, np.flatnonzero(weights))
+    grafter = Grafter(kinship, weights)
+    before = {leaf: grafter.size(leaf) for leaf in tree.leaves()}
+
+    admit(tree, newcomers, kinship)
+    usual = weights.sum() / whole[-1]
+    for leaf, had in before.items():
+        size = grafter.size(leaf)
+        if size > had and size >= min(max(SWOLLEN * had, CROWDED * usual), OVERCROWDED * usual):
+            leaf.children = clusterer.tree(np.sort(leaf.own), [round(size / usual)]).children
+            leaf.own = leaf.own[:0]
+            _join_twins(leaf, kinship)
+    if newcomers.children:
+        _join_twins(newcomers, kinship)
+        grafter.graft(kinship.joined(newcomers.pruned().children, RELATED, Node), tree.pruned())
+    tree.pruned().limit(height)
+    return tree
+
+
+def _levels(n_documents: int, grain: float, flat: bool) -> Sequence[int]:
+    *upper, leaves = suited_levels(None, n_documents, flat=flat)
+    leaves = int(np.clip(round(leaves * grain), 1, max(n_documents // FEWEST, 1)))
+    return [*(size for size in upper if 2 * size <= leaves), leaves]
+
+
+def _join_twins(node: Node, kinship: Kinship) -> None:
+    inner = [child for child in node.children if child.children]
+    leaves = [child for child in node.children if not child.children]
+    for child in inner:
+        _join_twins(child, kinship)
+    if len(leaves) > 1:
+        node.children = inner + kinship.joined(leaves, TWINS, lambda twins: Node(own=Node(twins).rows))
