@@ -68,6 +68,17 @@ def test_planted_filler_is_found_and_subject_words_are_not(counted):
     assert kept(corpus, drop_filler=False) == SUBJECT_WORDS | set(filler)
 
 
+def test_a_heading_that_favours_one_subject_is_no_filler(counted):
+    rng, texts = random.Random(0), on_subjects(100)
+    texts = [text + " The history." * (rng.random() < (0.25 if row < 100 else 0.02)) for row, text in enumerate(texts)]
+    assert "history" in kept(counted(texts, strip_boilerplate=False))
+
+
+def test_few_documents_are_too_little_evidence_against_a_word(counted):
+    texts = [text + " The report." * (row % 5 > 0) for row, text in enumerate(on_subjects(4)[:15])]
+    assert "report" in kept(counted(texts, strip_boilerplate=False))
+
+
 def test_the_list_to_keep_overrides_every_rule(counted):
     texts = [text + " Reports." for text in on_subjects(10)]
     corpus = counted(
