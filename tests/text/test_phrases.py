@@ -31,6 +31,15 @@ def test_planted_phrases_are_found_and_shown_as_written(counted, language, phras
     assert phrases_of(counted(planted(phrases, language))) == set(phrases)
 
 
+def test_a_russian_phrase_that_is_only_met_in_other_cases_is_shown_in_the_nominative(counted):
+    corpus = counted(planted(["Нобелевскую премию", "кредитных карт", "министра иностранных дел"], "ru"))
+    assert phrases_of(corpus) == {"Нобелевская премия", "кредитные карты", "министр иностранных дел"}
+
+
+def test_a_rare_spelling_does_not_win_by_holding_more_lemmas(counted):
+    assert phrases_of(counted(planted(["решение суда"] * 4 + ["решение суд"], "ru"))) == {"решение суда"}
+
+
 def test_words_that_only_share_a_subject_make_no_phrase(counted):
     rng = random.Random(0)
     subjects = [[f"w{subject}x{word}" for word in range(15)] for subject in range(20)]

@@ -71,5 +71,19 @@ def test_a_non_answer_has_no_terms(counted, text):
     assert bags(counted(["work from home", text, "no comment on the salary"]))[1:] == [{}, {"comment": 1, "salary": 1}]
 
 
+@pytest.mark.parametrize(
+    ("text", "terms"),
+    [
+        ("None at this time, thanks!", set()),
+        ("Sorry, I can't think of anything", set()),
+        ("Rien pour le moment", set()),
+        ("No time", {"time"}),
+        ("No parking at the moment", {"parking", "moment"}),
+    ],
+)
+def test_a_non_answer_may_be_padded_but_holds_no_other_word(counted, text, terms):
+    assert set(bags(counted(["work from home", text]))[1]) == terms
+
+
 def test_a_non_answer_on_the_list_to_keep_is_counted(counted):
     assert bags(counted(["deleted", "work from home"], keep=["deleted"]))[0] == {"deleted": 1}

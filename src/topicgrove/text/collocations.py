@@ -13,6 +13,7 @@ import numpy as np
 import polars as pl
 
 from topicgrove.text.language import Language
+from topicgrove.text.nominative import in_nominative
 from topicgrove.text.phrases import CONTENT, GAP, SKIP, PhraseTrie, adjacent_pairs
 from topicgrove.text.ranges import ranges
 from topicgrove.text.splitting import BREAK
@@ -26,7 +27,11 @@ _ORDER = 4  # a phrase is this many times as common as its reverse
 # In prose nearly all strong pairs are so ordered. Where fewer are, as in lists of keywords, order must be significant.
 _ORDERED_SHARE, _SIGMAS = 0.8, 4
 _CONTEXTS = 3  # different surroundings at the least, or it is one sentence that is being quoted
-_OPENING_WEIGHT, _BASE_WEIGHT = 0.2, 10  # of a spelling that opens a sentence, and of each lemma in one
+_OPENING_WEIGHT = 0.2  # of a spelling that opens a sentence
+_FIRST_BASE_WEIGHT, _BASE_WEIGHT = (
+    10,
+    3,
+)  # of one that starts with a lemma, or else holds one: `решение суда`, `чёрная дыра`
 _LONGEST_FORM = 10  # tokens
 _LOW_BITS, _TERM_BITS = 16, 23  # a pair and its row or context fit 64 bits; a sample holds fewer terms and rows
 
@@ -65,6 +70,8 @@ def find_phrases(sample: Sample, fewest_documents: int, run: Map) -> pl.DataFram
     found = _commonest_spellings(sample, terms[spans[:, 0]] - n_terms, spans, rows, fewest_documents)
     if sample.language.loose_ends:
         found = found.filter(~pl.col("display").str.contains(sample.language.loose_ends))
+    if sample.language.code == "ru":
+        found = found.with_columns(display=pl.Series(map(in_nominative, found["display"]), dtype=pl.String))
     chosen = found["phrase"].to_numpy()
     return (
         pl.DataFrame({"parts": parts[chosen], "strength": strengths[chosen], "display": found["display"]})
@@ -129,13 +136,15 @@ def _commonest_spellings(
     """`phrase` and `display`. In a declined language, words in dictionary form are preferred."""
     forms = sample.tokens.forms
     spelling, weights = np.zeros(len(spans), np.uint64), np.where(forms[spans[:, 0] - 1] == BREAK, _OPENING_WEIGHT, 1)
+    by_bases = np.ones(len(spans))
     for offset in range(_LONGEST_FORM):
         within = np.flatnonzero(spans[:, 0] + offset <= spans[:, 1])
         form = forms[spans[within, 0] + offset]
         spelling[within] = spelling[within] * np.uint64(0x9E3779B97F4A7C15) + form.astype(np.uint64)
-        weights[within[sample.is_base[form] & sample.language.declined]] *= _BASE_WEIGHT
+        bases = within[sample.is_base[form] & sample.language.declined]
+        by_bases[bases] = np.maximum(by_bases[bases], _BASE_WEIGHT if offset else _FIRST_BASE_WEIGHT)
     _, firsts, variant = np.unique(spelling, return_index=True, return_inverse=True)
-    order = firsts[np.lexsort((-np.bincount(variant, weights), phrases[firsts]))]
+    order = firsts[np.lexsort((-np.bincount(variant, weights * by_bases), phrases[firsts]))]
     best = order[np.diff(phrases[order], prepend=-1) != 0]
     documents = _n_distinct(phrases, rows[spans[:, 0]])
     best = best[np.argsort(-documents, kind="stable")[: np.count_nonzero(documents >= fewest_documents)]]

@@ -24,7 +24,7 @@ class Language:
     own_lemmas: tuple[str, ...] = ()  # words that the dictionary would merge with a word of another meaning
     endings: tuple[str, ...] = ()  # `ending>replacement`, for words that the dictionary lacks
     loose_ends: str = ""  # a regular expression for what is not a phrase, however often it is written
-    non_answers: tuple[str, ...] = ()  # whole texts that say nothing, with `_` for a space
+    non_answers: tuple[str, ...] = ()  # a text of these alone says nothing; with `_` for a space
     declined: bool = True  # nouns and names take case endings, so a term is shown in its dictionary form
     aliases: tuple[str, ...] = ()
 

@@ -6,18 +6,20 @@ from functools import cache
 
 from topicgrove.text.language import known_languages
 
-_LONGEST = 40
+_LONGEST = 60
 
 
 def is_non_answer(text: str, keep: tuple[str, ...]) -> bool:
-    """Such texts are too short to show their language, so every language's list applies."""
-    return len(text) <= _LONGEST and _plain(text) in _non_answers(keep)
+    """Whether `text` is nothing but listed pieces. It is too short to show its language, so every list applies."""
+    return len(text) <= _LONGEST and _non_answers(keep).fullmatch(_plain(text) + " ") is not None
 
 
 @cache
-def _non_answers(keep: tuple[str, ...]) -> frozenset[str]:
+def _non_answers(keep: tuple[str, ...]) -> re.Pattern[str]:
     listed = (answer for language in known_languages().values() for answer in language.non_answers)
-    return frozenset(map(_plain, listed)) - frozenset(map(_plain, keep))
+    kept = set(map(_plain, keep)) - {""}
+    pieces = sorted(set(map(_plain, listed)) - kept, key=len, reverse=True)
+    return re.compile("".join(f"(?!{entry} $)" for entry in kept) + f"(?:(?:{'|'.join(pieces)}) )+")
 
 
 def _plain(text: str) -> str:
