@@ -68,6 +68,7 @@ def test_memory_stays_flat_as_a_dump_grows(write):
         ("__NOTOC__H<sub>2</sub>O<br/>5&nbsp;km <math>\\frac{a}{b}</math> ({{IPA|x}})", "H2O 5 km"),
         ("L''''école''' et l'''élève'' de '''''Paris''''' '''A'''ir", "L'école et l'élève de Paris Air"),
         ("==History==\nOld.\n==See also==\n* [[Sun]]\n==References==\n{{reflist}}", "History Old. Sun"),
+        ("a\n===Climate=== mild\n== Events\nx == y", "a Climate mild Events x == y"),
         ("a {{never closed <ref>and [[so on", "a never closed and so on"),
     ],
 )

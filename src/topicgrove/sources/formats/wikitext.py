@@ -37,6 +37,7 @@ _SPACING_TAGS = {"br", "p", "div", "li", "td", "th", "tr", "dd", "dt", "hr", "bl
 _EMPHASIS = re.compile(r"'(?:(?<!'')(?:('''|''''')(?!')|(?<=[^\w'][lLdD]')('')(?=\w))|'+)")
 _LISTED_WEB_LINK = re.compile(r"\n[*#]++[ ']*+\[(?:https?:)?//.*")
 _SWITCH = re.compile(r"__[^\W\d_]++(?:_[^\W\d_]++){0,4}__")
+_HEADING_MARK = re.compile(r"={2,}+ *+")
 _EMPTIED = re.compile(r"\([ ,;]*+\)")
 _REDIRECT = re.compile(r"\s*#[^\W\d]+\s*:?\s*\[\[[^\]]*\]\]")
 
@@ -145,6 +146,8 @@ def _paragraphs(text: str) -> Iterator[str]:
     for line in [*text.split("\n"), ""]:
         line = line.strip()
         is_heading = line.startswith("=") and line.endswith("=")
+        if line.startswith("==") and not is_heading:  # a heading with a stray word after it, or left open
+            line = _HEADING_MARK.sub(" ", line).strip()
         if content := "" if is_heading else line.lstrip("*#:;- "):
             if heading and line[0] not in "*#;:":
                 yield heading
