@@ -37,11 +37,14 @@ def lda(arguments, name):
     judge = arguments.shared.yardstick
 
     def report(who, seconds, topic_term):
-        scores = f"perplexity {judge.perplexity(topic_term, train, test):.0f}, NPMI {judge.npmi(topic_term, train):.3f}"
-        print(f"{name}, {who}: {seconds:.1f} s, {scores}", flush=True)
+        perplexity = judge.perplexity(topic_term, train, test)
+        print(f"{name}, {who}: {seconds:.1f} s, perplexity {perplexity:.0f}, NPMI {judge.npmi(topic_term, train):.3f}")
+        return perplexity
 
-    model = tg.LDA(TOPICS, n_jobs=arguments.threads)
-    report("topicgrove", timed_fit(model, train), model.components_.astype(float))
+    def ours(who, **parameters):
+        model = tg.LDA(TOPICS, n_jobs=arguments.threads, **parameters)
+        return report(who, timed_fit(model, train), model.components_.astype(float))
+
     gibbs = tomotopy.LDAModel(k=TOPICS, seed=0)
     for words in filter(None, token_lists(train)):
         gibbs.add_doc(words)
@@ -49,7 +52,11 @@ def lda(arguments, name):
     gibbs.train(200, workers=arguments.threads)
     seconds, topic_term = time.perf_counter() - began, np.zeros((TOPICS, train.shape[1]))
     topic_term[:, [int(word) for word in gibbs.used_vocabs]] = [gibbs.get_topic_word_dist(t) for t in range(TOPICS)]
-    report("tomotopy, 200 sweeps", seconds, topic_term)
+    target = report("tomotopy, 200 sweeps", seconds, topic_term)
+    ours("topicgrove, defaults")
+    for passes in (3, 25, 40, 100):
+        if ours(f"topicgrove, {passes} passes", max_iter=passes, tol=0) <= target:
+            break
 
 
 if __name__ == "__main__":

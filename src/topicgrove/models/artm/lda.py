@@ -6,7 +6,7 @@ from topicgrove.models.artm.model import Recipe, RegularisedModel
 from topicgrove.models.artm.regularisers import SmoothShares, SmoothTerms
 from topicgrove.models.checks import at_least
 
-# Smoothing leaves no zeros and no kinks, so EM can safely step further. This halves its passes; from 1 it diverges.
+# Smoothing leaves no zeros and no kinks, so EM can safely step further. This about halves its passes. Keep it under 1.
 OVERSHOOT = 0.8
 
 
@@ -56,7 +56,7 @@ class LDA(RegularisedModel):
         weights: str = "one",
         start: str = "graph",
         max_iter: int = 100,
-        tol: float = 4e-4,
+        tol: float = 2e-4,
         document_passes: int | None = None,
         batch_size: int | None = None,
         random_state: Any = 0,
