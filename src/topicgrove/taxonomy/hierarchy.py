@@ -94,8 +94,8 @@ def _by_head(stated: pl.DataFrame) -> pl.DataFrame:
         broader=forms.list.slice(1),
         evidence=pl.col("evidence").list.first().struct.with_fields(pattern=pl.lit(HEAD)),
     )
-    steps = steps.explode("narrower", "broader").group_by("narrower", "broader", maintain_order=True)
-    return steps.agg(pl.col("evidence").head(1), count=pl.len()).with_columns(
+    grouped = steps.explode("narrower", "broader").group_by("narrower", "broader", maintain_order=True)
+    return grouped.agg(pl.col("evidence").head(1), count=pl.len()).with_columns(
         confidence=_HEAD_CONFIDENCE, patterns=pl.lit([HEAD])
     )
 

@@ -57,7 +57,7 @@ def read_pairs(path: Path) -> pl.DataFrame:
     first = text.lstrip().partition("\n")[0]
     separator = next((own for own in _SEPARATORS if own in first), "\t")
     # A term between tabs may begin with a quotation mark of its own.
-    quoting = csv.QUOTE_NONE if separator == "\t" and not first.startswith('"') else csv.QUOTE_MINIMAL
+    quoting: Any = csv.QUOTE_NONE if separator == "\t" and not first.startswith('"') else csv.QUOTE_MINIMAL
     reader = csv.reader(io.StringIO(text), delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True)
     rows, places = [], None
     try:

@@ -1,6 +1,5 @@
 """From a grove's texts to its part "taxonomy"."""
 
-import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -9,10 +8,8 @@ import polars as pl
 
 from topicgrove.errors import InputError
 from topicgrove.grove.concepts.taxonomy import PART
+from topicgrove.grove.draft import Draft, write_json
 from topicgrove.grove.grove import Grove
-from topicgrove.shards.workers import Workers
-from topicgrove.store.change import amending
-from topicgrove.store.snapshot import Snapshot
 from topicgrove.taxonomy.extraction.extract import Texts, extract
 from topicgrove.taxonomy.extraction.grammar import LANGUAGES
 from topicgrove.taxonomy.hierarchy import Selection, taxonomy_of, with_lineages
@@ -33,6 +30,11 @@ class Options:
     manifold: str = "poincare"
     seed: int = 0
 
+    def check(self) -> None:
+        """Before the long work starts."""
+        self.selection()
+        self.estimator(1, 1).training()
+
     def selection(self) -> Selection:
         return Selection(self.min_confidence, str(self.filter))
 
@@ -43,40 +45,52 @@ class Options:
         return estimator.set_params(manifold=self.manifold, burn_in=epochs // 5, random_state=self.seed, n_jobs=threads)
 
 
-def build_taxonomy(path: Path, workers: Workers, options: Options) -> Snapshot:
-    options.selection()
-    options.estimator(1, 1).training()
-    with amending(path) as change:
-        grove = Grove(change.base, workers.count)
-        languages = grove.documents["language"].to_list()
-        searched = sum(language in LANGUAGES for language in languages)
-        if not searched:
+def build_taxonomy(grove: Grove, options: Options) -> None:
+    options.check()
+    with grove.changing() as draft:
+        languages = draft.grove.documents["language"].to_list()
+        if not set(languages) & set(LANGUAGES):
             raise InputError(
-                f"{path}: no document is in a language that has patterns ({', '.join(LANGUAGES)}). "
+                f"{grove.path}: no document is in a language that has patterns ({', '.join(LANGUAGES)}). "
                 "If one was mistaken for another, build the grove with --language."
             )
-        texts = Texts(grove.shelf.text, grove.shelf.documents["title"].to_list(), languages)
-        folder = change.segment(PART)
-        about = {"documents": len(languages), "searched": searched}
-        if not write_taxonomy(folder, extract(texts, workers, options.spacy), about, options, workers):
+        shelf = draft.grove.shelf
+        matches = extract(
+            Texts(shelf.text, shelf.documents["title"].to_list(), languages), grove.workers, options.spacy
+        )
+        segments = _written(draft, matches, languages, options)
+        if not segments:
             raise InputError(
-                f'{path}: no sentence says clearly enough what something is, as "metals such as iron" does. '
+                f'{grove.path}: no sentence says clearly enough what something is, as "metals such as iron" does. '
                 "A taxonomy needs explanatory prose; a lower --min-confidence admits weaker pairs."
             )
-        return change.commit({PART: [folder]})
+        draft.put(taxonomy=segments)
 
 
-def write_taxonomy(folder: Path, matches: pl.DataFrame, about: dict, options: Options, workers: Workers) -> bool:
-    """Everything follows from the matches, which refer to sentences and hold none. False if they give no pair."""
+def taxonomy_without(draft: Draft, old: Grove, kept: np.ndarray) -> list[Path]:
+    """The old grove's taxonomy, made again from the matches of the documents that are `kept`; none if it had none."""
+    if not old.snapshot.has(PART):
+        return []
+    about, matches = old.taxonomy.summary, old.taxonomy.matches
+    rows = matches["document"].to_numpy()
+    matches = matches.with_columns(document=(np.cumsum(kept) - 1)[rows]).filter(kept[rows])
+    languages = old.documents["language"].filter(kept)[: kept[: about["documents"]].sum()].to_list()
+    return _written(draft, matches, languages, Options(**about["options"]))
+
+
+def _written(draft: Draft, matches: pl.DataFrame, languages: list[str], options: Options) -> list[Path]:
+    """Everything follows from the matches, which refer to sentences and hold none. No segment if they give no pair."""
     pairs = taxonomy_of(matches, options.selection())
     if pairs.is_empty():
-        return False
+        return []
     embedded = with_lineages(pairs)
-    embedding = options.estimator(len(embedded), workers.count).fit(embedded)
+    embedding = options.estimator(len(embedded), draft.grove.workers.count).fit(embedded)
     terms = pl.DataFrame({"term": embedding.terms_.tolist()})
-    for name, table in {"matches": matches, "pairs": pairs, "terms": terms}.items():
+    folder, tables = draft.change.segment(PART), {"matches": matches, "pairs": pairs, "terms": terms}
+    for name, table in tables.items():
         table.write_parquet(folder / f"{name}.parquet")
     np.save(folder / "points.npy", embedding.embedding_)
-    counts = {"matches": len(matches), "pairs": len(pairs), "terms": len(terms)}
-    (folder / "taxonomy.json").write_text(json.dumps(about | counts | {"options": asdict(options)}), "utf-8")
-    return True
+    about = {"documents": len(languages), "searched": sum(language in LANGUAGES for language in languages)}
+    sizes = {name: len(table) for name, table in tables.items()}
+    write_json(folder / "taxonomy.json", about | sizes | {"options": asdict(options)})
+    return [folder]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from topicgrove.errors import InputError
-from topicgrove.store.snapshot import Snapshot
+from topicgrove.progress import log
 from topicgrove.taxonomy.hyperbolic.space import Space
 from topicgrove.taxonomy.spellings import Spellings
 
@@ -24,11 +24,13 @@ _QUOTE = ("id", "source", "title", "pattern", "sentence")
 class Taxonomy:
     """What the things in a grove's documents are. Get one from `Grove.build_taxonomy` or `Grove.taxonomy`."""
 
-    def __init__(self, grove: "Grove", snapshot: Snapshot) -> None:
-        if PART not in snapshot.manifest.parts:
+    def __init__(self, grove: "Grove") -> None:
+        if not grove.snapshot.has(PART):
             raise InputError(f"{grove.path} has no taxonomy yet. Make one with `topicgrove taxonomy build`.")
         self.grove = grove
-        self._segment = snapshot.part(PART)[-1]
+        self._segment = grove.snapshot.part(PART)[-1]
+        if later := grove.summary.documents - self.summary["documents"]:
+            log.warning(f"The taxonomy lacks {later:,} added documents. `topicgrove taxonomy build` takes them in.")
 
     def __repr__(self) -> str:
         return f"Taxonomy of {self.summary['pairs']:,} pairs between {self.summary['terms']:,} terms"

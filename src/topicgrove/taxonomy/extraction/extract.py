@@ -16,7 +16,7 @@ from topicgrove.taxonomy.extraction.usage import Usage
 from topicgrove.text.tagging import check_pipeline
 
 MATCHES = pl.Schema(
-    {
+    {  # type: ignore[arg-type]
         "narrower": pl.List(pl.String),
         "broader": pl.List(pl.String),
         "pattern": pl.String,
@@ -89,6 +89,7 @@ def _match_batch(batch: _Batch) -> tuple[pl.DataFrame, int]:
     tagger = SpacyTagger(grammar, batch.usage, batch.spacy) if batch.spacy else Tagger(grammar, batch.usage)
     titles = {row: _title_words(title, grammar) for row, title, _ in batch.documents}
     symbol = grammar.patterns.symbols.get
+    definitions = {pattern.name for pattern in grammar.patterns.all if "title" in pattern.needs}
     found = []
     for row, start, stop, text, cued in _sentences(batch, grammar).iter_rows():
         title = titles[row] if start < _OPENING_CHARACTERS else []
@@ -98,7 +99,7 @@ def _match_batch(batch: _Batch) -> tuple[pl.DataFrame, int]:
             symbols = "".join(map(symbol, sentence.tokens, repeat(" ")))
             for match in matches_in(sentence, symbols, grammar, title):
                 found.append((*match, row, start, stop))
-                if match.pattern == grammar.patterns.all[0].name:
+                if match.pattern in definitions:
                     titles[row] = []
     return pl.DataFrame(found, MATCHES, orient="row"), len(batch.documents)
 
@@ -117,5 +118,6 @@ def _sentences(batch: _Batch, grammar: Grammar) -> pl.DataFrame:
 
 
 def _title_words(title: str, grammar: Grammar) -> list[str]:
-    """`Mercury (planet)` and `Paris, Texas` are defined as Mercury and Paris."""
-    return [token.lower() for token in tokens_of(title.replace("_", " ").partition(", ")[0], grammar)]
+    """`Mercury (planet)`, `Paris, Texas` and `The Bahamas` are defined as Mercury, Paris and Bahamas."""
+    words = [token.lower() for token in tokens_of(title.replace("_", " ").partition(", ")[0], grammar)]
+    return words[1:] if words and words[0] in grammar.definite else words

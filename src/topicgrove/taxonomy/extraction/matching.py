@@ -11,7 +11,7 @@ from typing import NamedTuple
 from topicgrove.taxonomy.extraction.grammar import Grammar
 from topicgrove.taxonomy.extraction.morphology import singular
 from topicgrove.taxonomy.extraction.patterns import Pattern
-from topicgrove.taxonomy.extraction.phrases import Phrase, Phrases
+from topicgrove.taxonomy.extraction.phrases import Phrase, Phrases, joined
 from topicgrove.taxonomy.extraction.tagging import Sentence
 
 _CLAUSE_OPENS = re.compile(r"(?:^|[,;w])R?$")
@@ -93,7 +93,10 @@ class _Matcher(Phrases):
             forms = self.forms(subject)
             forms = forms if set(self.letters[subject.start : subject.stop]) <= set("JNSP") else forms[:1]
         else:
-            forms = [" ".join(self.tokens[place] for place in places).replace("' ", "'").replace(" 's", "'s")]
+            words = [self.tokens[place] for place in places]
+            if not words[0].istitle() and any(word.istitle() for word in words):  # the sentence took its capital
+                words[0] = words[0][0].upper() + words[0][1:]
+            forms = [joined(words)]
         return self._paired(pattern, [(forms, 0, False)], self._doubt_right(pattern, self.after(cue.end())))
 
     def _title_places(self, title: Sequence[str], stop: int) -> list[int]:

@@ -10,6 +10,7 @@ from topicgrove.taxonomy.extraction.tagging import Sentence
 _JOINT = re.compile(",?c|,")
 _NAME = re.compile(r"P+(?:[Oo]D?P+)?#?$")
 _MODIFIERS = re.compile("J*$")
+_SPACE_TOO_MANY = re.compile(r"(?<=') | (?='s\b|[,.:!?])")
 _NEVER_IN_A_LIST = "pb"
 _LONGEST_TERM = 4  # words; a name may have more
 
@@ -78,16 +79,16 @@ class Phrases:
         if grammar.declined:
             words = self._undeclined(words, letters)
         if self.head_letter(phrase) == "P":
-            return [_joined(words)]
+            return [joined(words)]
         if not grammar.head_first:
             words = [*words[:-1], self._singular(words[-1])] if letters[-1] == "S" else words
             starts = (n for n in range(len(words)) if not n or letters[n - 1 : n + 1] != "PP")
-            return [_joined(words[n:]) for n in starts]
+            return [joined(words[n:]) for n in starts]
         if letters[0] == "S":
             agreeing = len(letters) - len(letters[1:].lstrip("J"))
             words = [*map(self._singular, words[:agreeing]), *words[agreeing:]]
         stops = (n for n in range(len(words), 0, -1) if letters[n - 1] != "O" and letters[n - 1 : n + 1] != "PP")
-        return [_joined(words[:n]) for n in stops]
+        return [joined(words[:n]) for n in stops]
 
     def _singular(self, word: str) -> str:
         return singular(word, self._grammar) or word
@@ -104,5 +105,5 @@ class Phrases:
         return lemmas
 
 
-def _joined(words: list[str]) -> str:
-    return " ".join(words).replace("' ", "'")
+def joined(words: list[str]) -> str:
+    return _SPACE_TOO_MANY.sub("", " ".join(words))

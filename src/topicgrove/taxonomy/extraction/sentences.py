@@ -30,7 +30,7 @@ def sentence_spans(text: str, grammar: Grammar) -> Iterator[tuple[int, int]]:
             ends = gap.count("\n") > 1 or _ends_line(stop - line_start, text[following : following + 1])
         else:
             word = _LAST_WORD.search(text, max(stop - 5, 0), stop).group()  # type: ignore[union-attr]
-            ends = gap[0] != "." or not ((len(word) == 1 and word.isalpha()) or word in grammar.abbreviations)
+            ends = gap[0] != "." or not _is_abbreviation(word, grammar)
             ends, stop = ends or gap.count("\n") > 1, stop + len(gap.rstrip())
         if "\n" in gap:
             line_start = following
@@ -56,7 +56,24 @@ def tokens_of(sentence: str, grammar: Grammar) -> list[str]:
     for _ in range(2):
         if "(" in sentence or "[" in sentence:
             sentence = _ASIDE.sub(_without_brackets, sentence)
-    return grammar.token.findall(sentence)
+    tokens = grammar.token.findall(sentence)
+    return _with_initials(tokens, grammar) if "." in tokens[:-1] else tokens
+
+
+def _with_initials(tokens: list[str], grammar: Grammar) -> list[str]:
+    """The full stops of `Dr. J. Smith` belong to their words."""
+    joined: list[str] = []
+    for token, following in zip(tokens, [*tokens[1:], ""], strict=True):
+        name_follows = following[:1].isupper() and (len(following) == 1 or following.lower() not in grammar.listed)
+        if token == "." and name_follows and joined and _is_abbreviation(joined[-1], grammar):
+            joined[-1] += token
+        else:
+            joined.append(token)
+    return joined
+
+
+def _is_abbreviation(word: str, grammar: Grammar) -> bool:
+    return (len(word) == 1 and word.isalpha()) or word in grammar.abbreviations
 
 
 def _without_brackets(aside: re.Match[str]) -> str:

@@ -64,7 +64,7 @@ class Tagger:
             return "#"
         if token.islower():
             return self._open_letter(token)
-        if token.lower() in self.grammar.listed and token.istitle() and self.grammar.listed[token.lower()] in "Dar":
+        if token.lower() in self.grammar.listed and token.istitle() and self.grammar.listed[token.lower()] in "Darw":
             return self.grammar.listed[token.lower()]
         # `English-speaking` is no name.
         return "E" if "-" in token and self._letter(token.rpartition("-")[2]) in "EIJ" else "P"

@@ -11,7 +11,7 @@ _GAP = 0.6  # between neighbouring branches, in leaves
 
 def disk_layout(root: Branch) -> dict[str, complex]:
     """The root at the centre. Every leaf has an equal angle, and a branch lies amid its leaves."""
-    places = {}
+    places: dict[str, complex] = {}
 
     def leaves(branch: Branch) -> float:
         return sum(map(leaves, branch.children)) + _GAP if branch.children else 1

@@ -41,5 +41,5 @@ def _weighted(some: pl.DataFrame, pairs: pl.DataFrame) -> pl.DataFrame:
     """Well attested kinds first, and among them those that have kinds of their own."""
     own = pairs.filter(pl.col("broader").is_in(some["narrower"].implode())).group_by(narrower="broader").len()
     some = some.join(own, "narrower", "left", maintain_order="left")
-    weight = pl.col("count") * pl.col("confidence") * (2 + pl.col("len").fill_null(0)).log()
+    weight = pl.col("count") * (8 + pl.col("len").fill_null(0)).log() * pl.col("confidence").pow(4)
     return some.sort(weight, descending=True, maintain_order=True)

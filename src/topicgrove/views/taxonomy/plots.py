@@ -13,6 +13,7 @@ from matplotlib.patheffects import withStroke
 from topicgrove.errors import InputError
 from topicgrove.grove.concepts.taxonomy import Taxonomy
 from topicgrove.taxonomy.hyperbolic.geometry import distance
+from topicgrove.taxonomy.hyperbolic.space import Space
 from topicgrove.views.plots.style import DPI, FAINT, INK, MUTED, colour, format_of, save, shown, styled
 from topicgrove.views.taxonomy import KINDS
 from topicgrove.views.taxonomy.disk import disk_layout, geodesic
@@ -42,21 +43,35 @@ def plot_taxonomy(
             raise InputError(f"The taxonomy has no kinds of {root.term!r} to draw. Name a broader term.")
     with styled():
         figure = Figure((9, 9.2), DPI, layout="constrained")
-        axes = figure.add_subplot(aspect="equal")
+        axes = figure.add_subplot(aspect="equal" if kind == "disk" else "auto")
         axes.set_axis_off()
-        how = _disk(axes, root) if kind == "disk" else _tsne(axes, root, taxonomy)
+        how = _disk(axes, root, taxonomy.space) if kind == "disk" else _tsne(axes, root, taxonomy.space)
         heading = f"Kinds of {shown(root.term)}" if root.term else "The broadest terms and their kinds"
-        figure.suptitle(f"{heading}, {how}", x=0.02, ha="left", size=12, weight="bold")
+        figure.suptitle(f"{heading}, {how}", x=0.02, y=0.985, ha="left", size=12, weight="bold")
         if path is not None:
             save(figure, Path(path).expanduser())
     return figure
 
 
-def _disk(axes: Axes, root: Branch) -> str:
+def _disk(axes: Axes, root: Branch, space: Space) -> str:
+    """An embedding of two dimensions is drawn as it is. One of more cannot be, so its tree is laid out anew."""
+    learnt = space.points.shape[1] == 2
     places = disk_layout(root)
+    if learnt:
+        places |= {term: complex(*space[term]) for term in places if term}
     axes.add_patch(Circle((0, 0), 1, facecolor="#f7f8fa", edgecolor=FAINT))
     axes.set(xlim=(-1.2, 1.2), ylim=(-1.2, 1.2))
-    axes.text(0, 0, shown(root.term, 24), ha="center", va="center", size=12, weight="bold", path_effects=_HALO)
+    centre = places[root.term]
+    axes.text(
+        centre.real,
+        centre.imag,
+        shown(root.term, 24),
+        ha="center",
+        va="center",
+        size=12,
+        weight="bold",
+        path_effects=_HALO,
+    )
     for number, top in enumerate(root.children):
         links = [(branch, child) for branch in top.walk() for child in branch.children]
         arcs = [
@@ -82,14 +97,13 @@ def _disk(axes: Axes, root: Branch) -> str:
                 color=colour(number) if bold else INK,
                 path_effects=_HALO,
             )
-    return "in the Poincaré disk"
+    return f"{'embedded' if learnt else 'laid out'} in the Poincaré disk"
 
 
-def _tsne(axes: Axes, root: Branch, taxonomy: Taxonomy) -> str:
+def _tsne(axes: Axes, root: Branch, space: Space) -> str:
     from sklearn.manifold import TSNE
     from threadpoolctl import threadpool_limits
 
-    space = taxonomy.space
     terms = [branch.term for branch in root.walk() if branch.term]
     if len(terms) < _FEWEST_FOR_TSNE:
         raise InputError(f"t-SNE needs {_FEWEST_FOR_TSNE} terms, and there are {len(terms)}. Draw the disk instead.")
@@ -100,8 +114,11 @@ def _tsne(axes: Axes, root: Branch, taxonomy: Taxonomy) -> str:
         tsne = TSNE(metric="precomputed", init="random", perplexity=min(30, len(terms) / 3), random_state=0)
         flat = tsne.fit_transform(distances)
     order = np.argsort(norms, kind="stable")
+    top_last = order[::-1]
     sizes = 6 + 60 * ((norms.max() - norms) / (np.ptp(norms) or 1))
-    dots = axes.scatter(*flat[order[::-1]].T, sizes[order[::-1]], norms[order[::-1]], cmap="viridis", linewidths=0)
+    dots = axes.scatter(
+        flat[top_last, 0], flat[top_last, 1], sizes[top_last], norms[top_last], cmap="viridis", linewidths=0
+    )
     bar = axes.figure.colorbar(dots, ax=axes, location="bottom", shrink=0.4, aspect=30, pad=0.01)
     bar.set_label("Norm: general terms have small ones", color=MUTED)
     _label(axes, [shown(terms[row], 24) for row in order], flat[order])
@@ -110,12 +127,12 @@ def _tsne(axes: Axes, root: Branch, taxonomy: Taxonomy) -> str:
 
 def _label(axes: Axes, names: list[str], places: np.ndarray) -> None:
     """In order, each name that would cover no earlier one."""
-    unit = np.ptp(places, axis=0).max() / 600  # about a typographic point
+    across, up = np.ptp(places, axis=0) / (580, 510)  # about a typographic point
     boxes = np.zeros((0, 3))
     for name, (x, y) in zip(names, places, strict=True):
-        half = (2.4 * len(name) + 3) * unit
-        if not ((abs(boxes[:, 0] - x) < boxes[:, 2] + half) & (abs(boxes[:, 1] - y) < 11 * unit)).any():
+        half = (2.4 * len(name) + 3) * across
+        if not ((abs(boxes[:, 0] - x) < boxes[:, 2] + half) & (abs(boxes[:, 1] - y) < 11 * up)).any():
             boxes = np.vstack([boxes, (x, y, half)])
-            axes.text(x, y + 4 * unit, name, ha="center", size=7.5, path_effects=_HALO)
+            axes.text(x, y + 4 * up, name, ha="center", size=7.5, path_effects=_HALO)
             if len(boxes) == _TSNE_LABELS:
                 return
