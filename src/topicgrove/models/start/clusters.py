@@ -43,6 +43,16 @@ def kmeans(
     return labels
 
 
+def drawn_together(vectors: np.ndarray, n: int) -> np.ndarray:
+    """One step of mean shift: each vector becomes the mean of itself, its `n` nearest, and those it is nearest to."""
+    likeness = vectors @ vectors.T
+    n = min(n + 1, len(vectors))
+    nearest = np.argpartition(-likeness, n - 1, axis=1)[:, :n]
+    weights = np.maximum(np.take_along_axis(likeness, nearest, axis=1), 0) ** 2
+    graph = sparse.csr_array((weights.ravel(), nearest.ravel(), np.arange(len(vectors) + 1) * n), shape=likeness.shape)
+    return unit((graph + graph.T) @ vectors)
+
+
 def togetherness(
     vectors: np.ndarray, weights: np.ndarray, fewest: float, most: float, seed: int, workers: Workers
 ) -> np.ndarray:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from topicgrove.models.start.clusters import centres_of, closest, kmeans, renumbered, togetherness
+from topicgrove.models.start.clusters import centres_of, closest, drawn_together, kmeans, renumbered, togetherness
 from topicgrove.models.start.cutting import cut_levels
 from topicgrove.models.start.vectors import document_vectors
 from topicgrove.shards.matrix import ShardedMatrix
@@ -17,6 +17,8 @@ MOST_ENTRIES = 12_000_000
 # Documents are first gathered into this many small groups, between all pairs of which a distance can be held.
 GROUPS = 1_500
 MOST_GROUPS = 12_000
+# Each group moves towards the groups that hold about so many nearest documents, which steadies the top level.
+SHIFT_DOCUMENTS = 10
 # The weight of plain cosine distance beside how rarely two groups are clustered together. It orders the ties.
 COSINE_WEIGHT = 0.5
 # The least size of a topic against its level's mean. Subjects really differ in size, so trees for reading are uneven;
@@ -59,6 +61,7 @@ def graph_start(
     n_groups = min(max(GROUPS, 3 * levels[-1]), MOST_GROUPS)
     group_of = kmeans(vectors, ones, n_groups, 3, rng, workers)
     groups, sizes = centres_of(vectors, group_of, ones), np.bincount(group_of).astype(float)
+    groups = drawn_together(groups, round(min(SHIFT_DOCUMENTS, len(vectors) / levels[-1] / 2) / sizes.mean()))
     distance = 1 - togetherness(groups, sizes, max(2, 0.8 * levels[0]), max(2, min(levels[-1], 300)), seed, workers)
     distance += COSINE_WEIGHT * np.maximum(1 - groups @ groups.T, 0)
     evenness = [EVEN if even else LOWER_EVENNESS if depth else TOP_EVENNESS for depth in range(len(levels))]
