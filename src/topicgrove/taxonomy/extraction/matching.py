@@ -19,6 +19,7 @@ _CLAUSE_OPENS = re.compile(r"(?:^|[,;w])R?$")
 _RIVAL_BEFORE = re.compile(r"S(?:[^S,;bmxw]{0,3}[Oop]|[EI]|c)$")
 _GOES_ON = re.compile("[OoGNSPJ#]")
 _VERB_FOLLOWS = re.compile("R?[bmxVZ]")
+_HAS_VERB = re.compile("(?:[bmxVZ]|[NSPr]E)[^;w]*$")
 _TITLE_ENDS = re.compile("[,cb;]")
 _TITLE_OPENS = re.compile("(?:^|[,;])[DaP]*$")
 
@@ -152,12 +153,16 @@ class _Matcher(Phrases):
                 doubts += "G" in lead and "plural" not in pattern.needs
             else:
                 doubts = goes_on + self._unlike(phrase, members)
-                doubts += n > 0 and phrase is members[-1] and bool(_VERB_FOLLOWS.match(self.letters, phrase.stop))
+                doubts += n > 0 and phrase is members[-1] and self._opens_clause(phrase, members[0])
                 doubts += common and self.letters[phrase.stop : phrase.stop + 1] in ("p", "E", "I") and bool(lead)
                 doubts += common and bool(set(lead) & set("GEI#"))
                 doubts += n + 2 == len(members) and self._shares_head(phrase, members[-1])
             doubted.append((phrase, doubts))
         return doubted
+
+    def _opens_clause(self, last: Phrase, first: Phrase) -> bool:
+        """A verb follows the list, in a clause that has had its verb: "he sold metals such as tin and trade grew"."""
+        return bool(_VERB_FOLLOWS.match(self.letters, last.stop) and _HAS_VERB.search(self.letters, 0, first.start))
 
     def _is_definite(self, phrase: Phrase) -> bool:
         return phrase.term == phrase.start + 1 and self.tokens[phrase.start] in self._grammar.definite

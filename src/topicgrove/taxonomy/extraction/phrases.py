@@ -69,7 +69,10 @@ class Phrases:
         return Phrase(found.start(), first, last, found.end())
 
     def head_letter(self, phrase: Phrase) -> str:
-        letter = self.letters[phrase.term if self._grammar.head_first else phrase.term_stop - 1]
+        place = phrase.term if self._grammar.head_first else phrase.term_stop - 1
+        letter = self.letters[place]
+        if letter == "N" and singular(self.tokens[place], self._grammar):  # a repair made it a noun
+            return "S"
         return "P" if letter == "#" else letter
 
     def forms(self, phrase: Phrase) -> list[str]:
@@ -78,13 +81,14 @@ class Phrases:
         grammar = self._grammar
         if grammar.declined:
             words = self._undeclined(words, letters)
-        if self.head_letter(phrase) == "P":
+        head = self.head_letter(phrase)
+        if head == "P":
             return [joined(words)]
         if not grammar.head_first:
-            words = [*words[:-1], self._singular(words[-1])] if letters[-1] == "S" else words
+            words = [*words[:-1], self._singular(words[-1])] if head == "S" else words
             starts = (n for n in range(len(words)) if not n or letters[n - 1 : n + 1] != "PP")
             return [joined(words[n:]) for n in starts]
-        if letters[0] == "S":
+        if head == "S":
             agreeing = len(letters) - len(letters[1:].lstrip("J"))
             words = [*map(self._singular, words[:agreeing]), *words[agreeing:]]
         stops = (n for n in range(len(words), 0, -1) if letters[n - 1] != "O" and letters[n - 1 : n + 1] != "PP")

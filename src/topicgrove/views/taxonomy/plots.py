@@ -8,7 +8,6 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle
-from matplotlib.patheffects import withStroke
 
 from topicgrove.errors import InputError
 from topicgrove.grove.concepts.taxonomy import Taxonomy
@@ -23,7 +22,7 @@ _DISK_TOPS, _DISK_WIDTHS = 14, (5, 2)
 _TSNE_TOPS, _TSNE_WIDTHS = 30, (25, 4)
 _TSNE_LABELS = 110
 _FEWEST_FOR_TSNE = 5
-_HALO = [withStroke(linewidth=2.5, foreground="white")]
+_HALO = {"boxstyle": "round,pad=0.08", "facecolor": "white", "edgecolor": "none", "alpha": 0.7}
 
 
 def plot_taxonomy(
@@ -59,7 +58,7 @@ def _disk(axes: Axes, root: Branch, space: Space) -> str:
     places = disk_layout(root)
     if learnt:
         places |= {term: complex(*space[term]) for term in places if term}
-    axes.add_patch(Circle((0, 0), 1, facecolor="#f7f8fa", edgecolor=FAINT))
+    axes.add_patch(Circle((0, 0), 1, facecolor="none", edgecolor=FAINT, linewidth=1.5))
     axes.set(xlim=(-1.2, 1.2), ylim=(-1.2, 1.2))
     centre = places[root.term]
     axes.text(
@@ -70,7 +69,7 @@ def _disk(axes: Axes, root: Branch, space: Space) -> str:
         va="center",
         size=12,
         weight="bold",
-        path_effects=_HALO,
+        bbox=_HALO,
     )
     for number, top in enumerate(root.children):
         links = [(branch, child) for branch in top.walk() for child in branch.children]
@@ -95,7 +94,7 @@ def _disk(axes: Axes, root: Branch, space: Space) -> str:
                 size=9 if bold else 6.5,
                 weight="bold" if bold else "normal",
                 color=colour(number) if bold else INK,
-                path_effects=_HALO,
+                bbox=_HALO,
             )
     return f"{'embedded' if learnt else 'laid out'} in the Poincaré disk"
 
@@ -133,6 +132,6 @@ def _label(axes: Axes, names: list[str], places: np.ndarray) -> None:
         half = (2.4 * len(name) + 3) * across
         if not ((abs(boxes[:, 0] - x) < boxes[:, 2] + half) & (abs(boxes[:, 1] - y) < 11 * up)).any():
             boxes = np.vstack([boxes, (x, y, half)])
-            axes.text(x, y + 4 * up, name, ha="center", size=7.5, path_effects=_HALO)
+            axes.text(x, y + 4 * up, name, ha="center", size=7.5, bbox=_HALO)
             if len(boxes) == _TSNE_LABELS:
                 return
