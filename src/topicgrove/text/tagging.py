@@ -19,7 +19,7 @@ def pipeline(name: str) -> Any:
     try:
         import spacy
     except ImportError:
-        raise InputError("--spacy needs spaCy. Install it with: pip install 'topicgrove[spacy]'") from None
+        raise InputError("--spacy needs spaCy. In topicgrove's folder, run: pip install '.[spacy]'") from None
     try:
         return spacy.load(name, exclude=["parser", "ner"])
     except OSError:
