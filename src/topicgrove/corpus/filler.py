@@ -83,7 +83,7 @@ def _topicality(doc_term: sparse.csr_array, suspects: np.ndarray) -> tuple[np.nd
     sizes, band_term = np.bincount(bands), (doc_band.T @ doc_term).toarray()
     suspect_doc = doc_term[:, suspects].T.tocsr()
     held = (suspect_doc.sign() @ doc_band).toarray() / sizes
-    excess = (suspect_doc.sign() @ doc_term).toarray() - sparse.csr_array(held) @ band_term
+    excess = (doc_term.T @ suspect_doc.T.sign().toarray(order="C")).T - sparse.csr_array(held) @ band_term
     excess[np.arange(len(suspects)), suspects] = 0
     weights = sizes * held * (1 - held)
     variances = (sizes - np.square(band_term).sum(axis=1) / sizes) / np.maximum(sizes - 1, 1)

@@ -1,9 +1,11 @@
 """Learn a collection's vocabulary from its spilled tokens: words, then phrases, then what came ready-made."""
 
 import math
-from concurrent.futures import ThreadPoolExecutor
+import operator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -62,11 +64,12 @@ class _Words:
 def learn(spill: Spill, settings: TextSettings, code: str | None, workers: Workers) -> Learnt:
     """`code` is the language of every document, if that is known."""
     lists = UserLists.of(settings, spill)
-    sample = spill.sample()
-    with ThreadPoolExecutor(min(workers.count, 2)) as pool:
-        repeated = pool.submit(Boilerplate.find, sample, spill.form_hashes) if settings.strip_boilerplate else None
-        words = pool.submit(_learn_words, spill, sample, lists, code).result()
-        boilerplate = repeated.result() if repeated else Boilerplate.none()
+    (forms, ordered), sample = _side_by_side(workers, partial(number_words, spill.spellings()), spill.sample)
+    words, boilerplate = _side_by_side(
+        workers,
+        partial(_learn_words, spill, sample, forms, ordered, lists, code),
+        partial(Boilerplate.find, sample, spill.form_hashes) if settings.strip_boilerplate else Boilerplate.none,
+    )
     counter = RowCounter(Vocabulary.of(words.terms), boilerplate, spill.form_hashes, words.form_terms)
 
     phrases = []
@@ -100,8 +103,13 @@ def with_ready_made(
     return lists.mark_given(terms, np.concatenate([term_ids, tag_ids])), term_ids, tag_ids
 
 
-def _learn_words(spill: Spill, sample: Tokens, lists: UserLists, code: str | None) -> _Words:
-    forms, words = number_words(spill.spellings())
+def _side_by_side(workers: Workers, *jobs: Callable[[], Any]) -> list[Any]:
+    return list(workers.map(operator.call, jobs))
+
+
+def _learn_words(
+    spill: Spill, sample: Tokens, forms: pl.DataFrame, words: pl.Series, lists: UserLists, code: str | None
+) -> _Words:
     form_word = forms["number"].to_numpy()
     codes, votes = ([code], np.zeros(len(words), np.int64)) if code else find_languages(sample, form_word, words)
     form_votes = votes[form_word]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import IO
+from io import BufferedIOBase
 
 import numpy as np
 import polars as pl
@@ -28,11 +28,12 @@ class Spilled:
 class Spill:
     """Batches under one numbering of forms, tags and counted terms."""
 
-    def __init__(self, file: IO[bytes]) -> None:
+    def __init__(self, file: BufferedIOBase) -> None:
         self._file = file
         self._numbering = Numbering()
         self._spellings = [pl.Series(MARKS)]
         self._lengths: list[np.ndarray] = []
+        self._layouts: list[list[tuple[int, np.dtype]]] = []  # of each batch's arrays in the file
         self.tags: dict[str, int] = {}
         self.terms: dict[str, int] = {}
 
@@ -55,13 +56,16 @@ class Spill:
     def append(self, batch: Batch, tags: Given, terms: Given) -> None:
         tokens = self.renumber(batch)
         self._lengths.append(np.diff(tokens.row_bounds))
-        for array in (tokens.forms, tokens.bounds, *_renumbered(tags, self.tags), *_renumbered(terms, self.terms)):
-            np.save(self._file, array)
+        arrays = tokens.forms, tokens.bounds, *_renumbered(tags, self.tags), *_renumbered(terms, self.terms)
+        self._layouts.append([(len(array), array.dtype) for array in arrays])
+        self._file.writelines(array.data for array in arrays)
 
     def __iter__(self) -> Iterator[Spilled]:
         self._file.seek(0)
-        for _ in self._lengths:
-            forms, bounds, *rest = (np.load(self._file) for _ in range(8))
+        for layout in self._layouts:
+            forms, bounds, *rest = arrays = [np.empty(*each) for each in layout]
+            for array in arrays:
+                self._file.readinto(array.data)
             yield Spilled(Tokens(forms, bounds), (rest[0], rest[1], rest[2]), (rest[3], rest[4], rest[5]))
 
     def sample(self) -> Tokens:

@@ -10,15 +10,12 @@ import polars as pl
 
 from topicgrove.corpus.corpus import Corpus
 from topicgrove.corpus.lexicon import term_column
-from topicgrove.text.forms import Numbering, spell
 from topicgrove.text.language import language_of
 from topicgrove.text.phrases import GAP, SKIP
-from topicgrove.text.splitting import HYPHEN, LEMMA_MARK, character_classes, split
-from topicgrove.text.tokens import MARKS
-from topicgrove.text.unspaced import missing_spaces
+from topicgrove.text.splitting import HYPHEN, LEMMA_MARK
+from topicgrove.text.tokens import tokenise_with_spans
 from topicgrove.text.words import places_in, words_of
 
-_MARGIN = "\n" * 4  # as the splitter asks
 _SHORTEST_STEM = 4
 
 
@@ -33,21 +30,8 @@ class Located:
 
     @classmethod
     def of(cls, texts: Sequence[str]) -> Self:
-        codes = np.frombuffer((_MARGIN + "\n".join(texts) + _MARGIN).encode("utf-32-le", "replace"), np.uint32)
-        edges = np.cumsum([len(_MARGIN), *(len(text) + 1 for text in texts)])
-        spaces = missing_spaces(codes)
-        spaced = np.insert(codes, spaces, ord(" "))
-        spaced.flags.writeable = False
-        stops = edges[1:] - 1 + np.searchsorted(spaces, edges[1:] - 1, "right")
-        hashes, spans = np.empty(len(spaced), np.uint64), np.empty((len(spaced), 2), np.int64)
-        bounds = np.zeros(len(texts) + 1, np.int64)
-        split(spaced, character_classes(), stops, hashes, spans, bounds)
-        forms, firsts = Numbering().add(hashes[: bounds[-1]])
-        words = words_of(pl.concat([pl.Series(MARKS), spell(spaced, spans[firsts])]))
-        spans = spans[: len(forms)]
-        if len(spaces):
-            spans = spans - np.searchsorted(spaces + np.arange(len(spaces)), spans)
-        return cls(forms, spans - np.repeat(edges[:-1], np.diff(bounds))[:, None], bounds, words)
+        batch, spans = tokenise_with_spans(texts)
+        return cls(batch.tokens.forms, spans, batch.tokens.bounds, words_of(batch.spellings()))
 
 
 class Glossary:

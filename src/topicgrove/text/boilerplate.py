@@ -23,7 +23,7 @@ _PERVASIVE = 0.2  # of the documents
 _FACTOR = np.uint64(0x9E3779B97F4A7C15)
 _OLDEST_FACTOR = np.uint64(pow(int(_FACTOR), _SHINGLE, 2**64))
 _ROW_BITS = np.uint64(16)  # the low bits of a shingle's hash are left free
-_SIEVE_SHIFT = np.uint64(44)
+_SIEVE_SHIFT, _SIEVE_SIZE = np.uint64(44), 2**19
 
 
 @dataclass(frozen=True)
@@ -51,13 +51,12 @@ class Boilerplate:
         """
         if not len(self.shingles):
             return np.zeros(0, np.int64)
-        positions, hashes = _shingles(tokens, form_hashes)
-        hits = np.flatnonzero(self._sieve[(hashes >> _SIEVE_SHIFT).view(np.int64)])
-        nearest = self.shingles[np.minimum(np.searchsorted(self.shingles, hashes[hits]), len(self.shingles) - 1)]
+        positions, hits, hashes = _shingles(tokens, form_hashes, self._sieve)
+        nearest = self.shingles[np.minimum(np.searchsorted(self.shingles, hashes), len(self.shingles) - 1)]
         spans, last_spans = (
             np.searchsorted(tokens.bounds, positions[hits + i], "right") - 1 for i in (0, _SHINGLE - 1)
         )
-        real = (nearest >> _ROW_BITS == hashes[hits] >> _ROW_BITS) & (spans == last_spans) & (spans % 2 == 1)
+        real = (nearest >> _ROW_BITS == hashes >> _ROW_BITS) & (spans == last_spans) & (spans % 2 == 1)
         hits, pervasive = hits[real], nearest[real] % 2 == 1
         if not len(hits):
             return hits
@@ -77,37 +76,49 @@ class Boilerplate:
     @cached_property
     def _sieve(self) -> np.ndarray:
         """By a hash's first bits, whether it may be among the shingles."""
-        sieve = np.zeros(1 << (64 - int(_SIEVE_SHIFT)), bool)
-        sieve[self.shingles >> _SIEVE_SHIFT] = True
+        sieve = np.zeros(_SIEVE_SIZE, bool)
+        sieve[(self.shingles >> _SIEVE_SHIFT) % _SIEVE_SIZE] = True
         return sieve
 
 
-def _shingles(tokens: Tokens, form_hashes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The positions of the words, and the hash of the shingle that starts at each."""
-    positions, hashes = np.empty(len(tokens.forms), np.int32), np.empty(len(tokens.forms), np.uint64)
-    n_words = _roll(tokens.forms, form_hashes, positions, hashes)
-    return positions[:n_words], hashes[_SHINGLE - 1 : n_words]
+def _shingles(tokens: Tokens, form_hashes: np.ndarray, sieve: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The positions of the words; and of the shingles that pass `sieve`, the first word's number and the hash."""
+    positions, firsts = np.empty((2, len(tokens.forms)), np.int32)
+    word_hashes, hashes = np.empty((2, len(tokens.forms)), np.uint64)
+    n_words, n_passed = _roll(tokens.forms, form_hashes, sieve, positions, word_hashes, firsts, hashes)
+    return positions[:n_words], firsts[:n_passed], hashes[:n_passed]
 
 
 @kernel
-def _roll(forms: np.ndarray, form_hashes: np.ndarray, positions: np.ndarray, hashes: np.ndarray) -> int:
-    """List the words' positions, each with the hash of the shingle that ends there. Returns their number."""
-    n = 0
+def _roll(
+    forms: np.ndarray,
+    form_hashes: np.ndarray,
+    sieve: np.ndarray,
+    positions: np.ndarray,
+    word_hashes: np.ndarray,
+    firsts: np.ndarray,
+    hashes: np.ndarray,
+) -> tuple[int, int]:
+    """Returns the number of words and of shingles that passed. The sieve's length is a power of two."""
+    n = passed = 0
     for i in range(len(forms)):
-        positions[n], hashes[n] = i, form_hashes[forms[i]]
+        positions[n], word_hashes[n] = i, form_hashes[forms[i]]
         n += forms[i] > HYPHEN
-    rolling = np.uint64(0)
+    rolling, mask = np.uint64(0), np.uint64(len(sieve) - 1)
     for i in range(n):
-        rolling = rolling * _FACTOR + hashes[i]
+        rolling = rolling * _FACTOR + word_hashes[i]
         if i >= _SHINGLE:
-            rolling -= form_hashes[forms[positions[i - _SHINGLE]]] * _OLDEST_FACTOR
-        hashes[i] = (rolling * _FACTOR) >> _ROW_BITS << _ROW_BITS
-    return n
+            rolling -= word_hashes[i - _SHINGLE] * _OLDEST_FACTOR
+        value = (rolling * _FACTOR) >> _ROW_BITS << _ROW_BITS
+        if sieve[(value >> _SIEVE_SHIFT) & mask] and i >= _SHINGLE - 1:
+            firsts[passed], hashes[passed] = i - _SHINGLE + 1, value
+            passed += 1
+    return n, passed
 
 
 def _once_a_row(tokens: Tokens, form_hashes: np.ndarray) -> np.ndarray:
     """The shingles of the texts, each once for every row that holds it."""
-    positions, hashes = _shingles(tokens, form_hashes)
+    positions, _, hashes = _shingles(tokens, form_hashes, np.ones(1, bool))
     spans = np.repeat(np.arange(len(tokens.bounds) - 1, dtype=np.int32), np.diff(tokens.bounds))[positions]
     first = spans[: len(hashes)]
     keys = (hashes | (first >> 1).astype(np.uint16))[(first == spans[_SHINGLE - 1 :]) & (first & 1 == 1)]

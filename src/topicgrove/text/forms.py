@@ -61,4 +61,4 @@ def spell(codes: np.ndarray, spans: np.ndarray) -> pl.Series:
     lengths = spans[:, 1] - spans[:, 0] + 1
     joined = codes[ranges(spans[:, 0], lengths)]
     joined[np.cumsum(lengths) - 1] = ord("\n")
-    return pl.Series(joined.tobytes().decode("utf-32-le").split("\n")[:-1], dtype=pl.String)
+    return pl.Series([joined.tobytes().decode("utf-32-le")]).str.split("\n")[0].head(len(spans))

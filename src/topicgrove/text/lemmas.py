@@ -52,8 +52,8 @@ def look_up(words: pl.DataFrame, language: Language) -> pl.Series:
     many = len(rest) > 0 and len(rest) > len(dictionary(language.code))
     listed = pl.Series(list(dictionary(language.code)), dtype=pl.String).implode() if many else None
     for attempt in attempts:
-        asked = rest.select("index", spelling=attempt).drop_nulls()
-        asked = asked if listed is None else asked.filter(pl.col("spelling").is_in(listed))
+        spellings = rest.lazy().select("index", spelling=attempt).drop_nulls()
+        asked = (spellings if listed is None else spellings.filter(pl.col("spelling").is_in(listed))).collect()
         if len(asked):
             found = pl.Series(list(map(dictionary(language.code).get, asked["spelling"].to_list())), dtype=pl.String)
             lemmas = lemmas.scatter(asked["index"], found)

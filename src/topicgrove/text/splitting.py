@@ -26,7 +26,7 @@ _LAST_MARK = 0x1F000
 _SHORT_LINE = 45  # a shorter line was ended by its writer, not by wrapping
 _NEWLINE, _TAB, _FORM_FEED, _DOT, _DASH, _AT, _COLON, _SLASH, _PLUS, _SHARP, _AND = map(ord, "\n\t\f.-@:/+#&")
 _APOSTROPHE, _CURLY_APOSTROPHE, _TRUE_HYPHEN, _FIXED_HYPHEN, _MIDDLE_DOT = map(ord, "'’\u2010\u2011·")
-_LESS, _GREATER, _SEMICOLON, _BACKSLASH = map(ord, "<>;\\")
+_LESS, _GREATER, _SEMICOLON, _BACKSLASH, _BLANK = map(ord, "<>;\\ ")
 _A, _L, _N, _Q, _U, _W = map(ord, "alnquw")
 _ELIDED_LETTERS, _VOWELS = (sum(1 << (ord(letter) & 31) for letter in letters) for letters in ("cdjlmnst", "aehiouy"))
 _COM, _ORG, _NET, _EDU, _GOV = (int.from_bytes(name) for name in (b"com", b"org", b"net", b"edu", b"gov"))
@@ -133,6 +133,11 @@ def _word_end(codes: np.ndarray, classes: np.ndarray, start: int) -> int:
 
 
 @kernel
+def _hashed(value: np.uint64, code: int) -> np.uint64:
+    return (value ^ (value >> np.uint64(32)) ^ np.uint64(code)) * _HASH_FACTOR
+
+
+@kernel
 def split(
     codes: np.ndarray,
     classes: np.ndarray,
@@ -164,15 +169,15 @@ def split(
                     mark = BREAK
                 run, run_token = i, n
             elif kind >= _DIGIT:
-                value, end = _HASH_START, start
-                while i < end or classes[codes[i]] >= _MARK:
-                    value = (value ^ (value >> np.uint64(32)) ^ np.uint64(codes[i])) * _HASH_FACTOR
+                value = _HASH_START
+                while classes[code] >= _MARK:
+                    value = _hashed(value, code)
                     i += 1
-                    sign_follows = end == start and classes[codes[i]] == _OTHER
-                    if sign_follows and (classes[codes[i + 1]] != _SPACE or codes[i] == _SHARP):
-                        end = _word_end(codes, classes, start)
-                    if i == end:
-                        break
+                    code = codes[np.uint64(i)]  # unsigned, which saves the test for a negative index
+                if classes[code] == _OTHER and (classes[codes[i + 1]] != _SPACE or code == _SHARP):
+                    for _ in range(_word_end(codes, classes, start) - i):
+                        value = _hashed(value, codes[i])
+                        i += 1
                 if i - start > _LONGEST_WORD or (classes[codes[start - 1]] == _OTHER and _is_markup(codes, start, i)):
                     mark = BREAK
                 else:
@@ -192,5 +197,8 @@ def split(
             if mark >= 0 and hashes[n - 1] != BREAK:
                 hashes[n] = mark
                 n += 1
+            if codes[i] == _BLANK:  # the usual case, which is thus spared a round of its own
+                i += 1
+                run, run_token = i, n
         bounds[text + 1] = n
         i = stop + 1

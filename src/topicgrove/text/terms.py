@@ -38,7 +38,7 @@ def group_words(
     `forms` and `uses` are as for `usual_spellings`; `keep` holds the words of the user's list.
     """
     own = function_words().filter(code=language.code)["word"]
-    words = lemmatise(usual_spellings(forms, uses), language)
+    words = lemmatise(usual_spellings(forms, uses), language).with_columns(plain=pl.col("word").str.replace(_TAG, ""))
     words = _mark_function_words(words, language, own)
     words = _settle_acronyms(words, language, share_shouted(forms, uses, own), keep)
     joined = _keys_by_ending(words, language)
@@ -48,8 +48,8 @@ def group_words(
     words = words.with_columns(
         key=pl.when(untagged.is_in(keep.implode()) & (key == word)).then(untagged).otherwise(key)
     )
-    words = words.with_columns(is_base=word.str.replace(_TAG, "") == key)
-    return _terms(words.sort("uses", descending=True, maintain_order=True), language)
+    words = words.with_columns(is_base=pl.col("plain") == key)
+    return _terms(words.drop("word", "plain").sort("uses", descending=True, maintain_order=True), language)
 
 
 def _keys_by_ending(words: pl.DataFrame, language: Language) -> pl.Series:
@@ -63,7 +63,7 @@ def _keys_by_ending(words: pl.DataFrame, language: Language) -> pl.Series:
 
 def _mark_function_words(words: pl.DataFrame, language: Language, own: pl.Series) -> pl.DataFrame:
     """Besides the language's own, those of the first-class languages count where its dictionary lacks them."""
-    word, key = pl.col("word").str.replace(_TAG, ""), pl.col("key")
+    word, key = pl.col("plain"), pl.col("key")
     foreign = function_words().filter(pl.col("code").is_in(FIRST_CLASS))["word"]
     quoted = word.is_in(foreign.implode()) & pl.col("lemma").is_null() & ~pl.col("surface").str.contains(r"\p{Lu}$")
     listed = (
@@ -74,9 +74,13 @@ def _mark_function_words(words: pl.DataFrame, language: Language, own: pl.Series
     compounds = words.filter(pl.col("word").str.contains("-", literal=True)).select("number", part=word.str.split("-"))
     part = pl.element()
     compounds = compounds.filter(pl.col("part").list.eval(part.is_in(own.implode()) | (part == "t")).list.all())
-    words = words.with_columns(listed=listed | pl.col("number").is_in(compounds["number"].implode()))
-    return words.with_columns(
-        key=pl.when("listed").then(word).otherwise(key), function=pl.col("listed") | key.is_in(own.implode())
+    return (
+        words.lazy()
+        .with_columns(listed=listed | pl.col("number").is_in(compounds["number"].implode()))
+        .with_columns(
+            key=pl.when("listed").then(word).otherwise(key), function=pl.col("listed") | key.is_in(own.implode())
+        )
+        .collect()
     )
 
 
@@ -112,11 +116,15 @@ def _terms(words: pl.DataFrame, language: Language) -> tuple[pl.DataFrame, pl.Da
     bases = np.flatnonzero(words["is_base"].to_numpy() & (language.declined | (uses >= _LEMMA_SHARE * uses[leader])))
     with_base, firsts = np.unique(term[bases], return_index=True)
     leaders[with_base] = bases[firsts]
-    terms = words[leaders].with_columns(
-        function=np.bincount(term, words["function"].to_numpy()) > 0, surface=pl.col("surface").str.replace(_TAG, "")
+    terms = (
+        words.select("key", "surface", "lemma", "inside", "is_base")[leaders]
+        .with_columns(function=np.bincount(term, words["function"].to_numpy()) > 0)
+        .lazy()  # so that all cores share the rows
+        .with_columns(pl.col("surface").str.replace(_TAG, ""))
+        .with_columns(display=_display(language))
+        .select("key", "display", noise=_noise())
     )
-    terms = terms.with_columns(display=_display(language))
-    return words.select("number", "is_base", term=term), terms.select("key", "display", noise=_noise())
+    return words.select("number", "is_base", term=term), terms.collect()
 
 
 def _display(language: Language) -> pl.Expr:

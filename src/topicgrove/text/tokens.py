@@ -12,10 +12,11 @@ import polars as pl
 from topicgrove.text.forms import Numbering, spell
 from topicgrove.text.ranges import ranges
 from topicgrove.text.splitting import HYPHEN, character_classes, split
-from topicgrove.text.unspaced import missing_spaces
+from topicgrove.text.unspaced import missing_spaces, with_spaces
 
 MARKS = ("", "-")  # how BREAK and HYPHEN are spelled
 _PART_TOKENS = 2**18
+_MARGIN = "\n" * 3  # with the one that joins it to a text, the four that the splitter asks for
 
 
 @dataclass(frozen=True)
@@ -79,15 +80,31 @@ class Batch:
 
 def tokenise(texts: Sequence[str]) -> Batch:
     """Split `texts`, in which titles and texts alternate."""
-    margin = "\n" * 3
-    codes = np.frombuffer("\n".join([margin, *texts, margin]).encode("utf-32-le", "replace"), np.uint32)
-    stops = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1) + len(margin)
+    return _split(texts)[0]
+
+
+def tokenise_with_spans(texts: Sequence[str]) -> tuple[Batch, np.ndarray]:
+    """Also each token's start and stop, in code points of its own text; meaningless for BREAK and HYPHEN."""
+    batch, spans, spaces = _split(texts)
+    spans = spans - np.searchsorted(spaces + np.arange(len(spaces)), spans)
+    return batch, spans - np.repeat(_starts(texts)[:-1], np.diff(batch.tokens.bounds))[:, None]
+
+
+def _starts(texts: Sequence[str]) -> np.ndarray:
+    """Where each text starts once they are joined, and where another would."""
+    return np.cumsum([len(_MARGIN), *map(len, texts)]) + np.arange(1, len(texts) + 2)
+
+
+def _split(texts: Sequence[str]) -> tuple[Batch, np.ndarray, np.ndarray]:
+    """The batch, each token's span in the joined texts, and the positions before which these were given a space."""
+    codes = np.frombuffer("\n".join([_MARGIN, *texts, _MARGIN]).encode("utf-32-le", "replace"), np.uint32)
+    stops = _starts(texts)[1:] - 1
     if len(spaces := missing_spaces(codes)):
-        codes, stops = np.insert(codes, spaces, ord(" ")), stops + np.searchsorted(spaces, stops, "right")
-        codes.flags.writeable = False  # as without them, so that the kernel is compiled once
-    hashes, spans = np.empty(len(codes), np.uint64), np.empty((len(codes), 2), np.int64)
+        codes, stops = with_spaces(codes, spaces), stops + np.searchsorted(spaces, stops, "right")
+    hashes, spans = np.empty(len(codes), np.uint64), np.empty((len(codes), 2), np.int32)
     bounds = np.zeros(len(texts) + 1, np.int64)
     split(codes, character_classes(), stops, hashes, spans, bounds)
     numbering = Numbering()
     forms, firsts = numbering.add(hashes[: bounds[-1]])
-    return Batch(Tokens(forms, bounds), numbering.hashes.copy(), codes, spans[firsts])
+    batch = Batch(Tokens(forms, bounds), numbering.hashes.copy(), codes, spans.take(firsts, axis=0))
+    return batch, spans[: len(forms)], spaces

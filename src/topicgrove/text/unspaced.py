@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from topicgrove.jit import kernel
+
 _BLOCKS = (
     (0x0E00, 0x0EFF),  # Thai and Lao
     (0x1000, 0x109F),  # Burmese
@@ -14,6 +16,7 @@ _BLOCKS = (
     (0x20000, 0x323AF),
 )
 _EDGES = (np.array(_BLOCKS) + np.array([0, 1])).ravel()
+_SPACE = ord(" ")
 UNSPACED = "[" + "".join(f"{chr(first)}-{chr(last)}" for first, last in _BLOCKS) + "]"
 
 
@@ -35,3 +38,21 @@ def missing_spaces(codes: np.ndarray) -> np.ndarray:
         for word in WordBreaker(text[first:last], "und"):
             spaces.append(spaces[-1] + len(word))
     return np.array(spaces)
+
+
+def with_spaces(codes: np.ndarray, positions: np.ndarray) -> np.ndarray:
+    """As `np.insert`, which takes several times as long."""
+    spaced = np.empty(len(codes) + len(positions), np.uint32)
+    _spread(codes, np.concatenate([[0], positions, [len(codes)]]), spaced)
+    spaced.flags.writeable = False  # as `codes` is, so that the splitter is compiled once
+    return spaced
+
+
+@kernel
+def _spread(codes: np.ndarray, cuts: np.ndarray, spaced: np.ndarray) -> None:
+    for run in range(len(cuts) - 1):
+        source, target = codes[cuts[run] : cuts[run + 1]], spaced[cuts[run] + run :]
+        for i in range(len(source)):
+            target[i] = source[i]
+        if len(target) > len(source):
+            target[len(source)] = _SPACE
