@@ -1,18 +1,16 @@
 """Raw JSON Lines to counts, phrases included, beside `yardstick.counts`. Each contender runs in a fresh process.
 
-The product's time includes its imports and the reading of the files. The yardstick is given the documents in memory.
+The product's time includes reading the files and its imports, but for NumPy and SciPy. The yardstick is given the
+documents in memory.
 """
 
-import multiprocessing
 import os
 import tempfile
 import time
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-import psutil
-
 from benchmarks.judge import Shared, parser
+from benchmarks.running import called
 
 
 def product(files, threads):
@@ -33,7 +31,7 @@ def product(files, threads):
 
 
 def yardstick(folder, name):
-    shared = Shared(folder)
+    shared = Shared(Path(folder))
     documents = shared.documents(name)
     started = time.perf_counter()
     terms = shared.yardstick.counts(documents)[2]
@@ -42,15 +40,8 @@ def yardstick(folder, name):
 
 def report(label, contender, *arguments):
     """Print the contender's time and the peak memory of all its processes, and return the time."""
-    peak = 0
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        process = psutil.Process(pool.submit(os.getpid).result())
-        future = pool.submit(contender, *arguments)
-        while not future.done():
-            peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children(recursive=True))))
-            time.sleep(0.1)
-        seconds, note = future.result()
-    print(f"{label:<12}{seconds:6.1f} s {peak / 1e6:6.0f} MB   {note}")
+    (seconds, note), _, peak = called(contender, *arguments)
+    print(f"{label:<12}{seconds:6.1f} s {peak:6.0f} MB   {note}")
     return seconds
 
 

@@ -7,17 +7,13 @@ memory is the peak of all its processes together. gensim makes its counts in one
 import bz2
 import json
 import re
-import subprocess
-import sys
 import tempfile
-import time
-from contextlib import suppress
 from pathlib import Path
 
-import psutil
 from xopen import xopen
 
 from benchmarks.judge import parser
+from benchmarks.running import called
 
 HEADER = '<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.10/" version="0.10">\n'
 
@@ -69,18 +65,6 @@ def topicgrove_counts(dump, threads):
         return count(read(dump, workers=workers), Path(folder), TextSettings(), workers).counts.shape[0]
 
 
-def measure(contender, dump, threads):
-    """(articles, seconds, peak megabytes)"""
-    script = f"import sys, benchmarks.dumps as d; print(d.{contender.__name__}(sys.argv[1], {threads}))"
-    start, peak = time.perf_counter(), 0
-    with psutil.Popen([sys.executable, "-c", script, str(dump)], stdout=subprocess.PIPE) as process:
-        while process.poll() is None:
-            with suppress(psutil.NoSuchProcess):
-                peak = max(peak, sum(one.memory_info().rss for one in [process, *process.children(recursive=True)]))
-            time.sleep(0.05)
-        return int(process.stdout.read()), time.perf_counter() - start, peak / 1e6
-
-
 def main():
     arguments = parser(__doc__)
     arguments.add_argument("--megabytes", type=float, default=200, help="the size of the dump's XML")
@@ -93,11 +77,11 @@ def main():
             small: write_dump(samples, options.megabytes / 10, small),
             full: write_dump(samples, options.megabytes, full),
         }
-        measure(topicgrove_counts, small, options.threads)  # fills the compile cache
+        called(topicgrove_counts, small, options.threads)  # fills the compile cache
         print(f"{'':20} {'XML MB':>7} {'articles':>9} {'seconds':>8} {'peak MB':>8}")
         runs = [(contender, dump) for contender in (topicgrove_reading, topicgrove_counts) for dump in (small, full)]
         for contender, dump in [*runs, (gensim_counts, full)]:
-            articles, seconds[contender], peak = measure(contender, dump, options.threads)
+            articles, seconds[contender], peak = called(contender, dump, options.threads)
             print(
                 f"{contender.__name__:20} {sizes[dump]:7.0f} {articles:9} {seconds[contender]:8.1f} {peak:8.0f}",
                 flush=True,

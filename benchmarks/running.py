@@ -1,7 +1,10 @@
 """Running commands and peers in processes of their own."""
 
+import inspect
+import json
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -25,6 +28,18 @@ def measured(command, **options):
             if process.wait(0.05):
                 raise SystemExit(f"{command} failed")
             return time.perf_counter() - began, peak / 2**20
+
+
+def called(function, *arguments):
+    """(result, seconds, peak MB) of a benchmark's function in a fresh process. Arguments and result go through JSON."""
+    module = Path(inspect.getfile(function)).stem
+    script = f"""import json, pathlib, sys
+from benchmarks.{module} import {function.__name__} as function
+pathlib.Path(sys.argv[1]).write_text(json.dumps(function(*json.loads(sys.argv[2]))))"""
+    with tempfile.TemporaryDirectory() as folder:
+        result = Path(folder) / "result.json"
+        seconds, peak = measured([sys.executable, "-c", script, result, json.dumps(arguments, default=str)])
+        return json.loads(result.read_text()), seconds, peak
 
 
 def peer(python, script, name, threads, *arguments, fresh=False):
