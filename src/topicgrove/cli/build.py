@@ -16,6 +16,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="GROVE", help="the folder to make")
     parser.add_argument("--overwrite", action="store_true", help="replace a grove that is already there")
     parser.add_argument("--split", choices=("page", "paragraph"), help="model long documents as passages")
+    parser.add_argument(
+        "--outline", type=Path, metavar="FILE", help="topics to find, one a line, as `Name: seed, words`"
+    )
+    parser.add_argument("--concatenate", action="store_true", help="let a large source swamp a small one")
     flags.add_threads(parser)
     flags.add_json(parser)
     for title, settings in GROUPS.items():
@@ -28,6 +32,8 @@ def run(arguments: argparse.Namespace) -> None:
         flags.sources(arguments),
         model=model_flags.model(arguments),
         threads=arguments.threads,
+        outline=arguments.outline,
+        concatenate=arguments.concatenate,
         output=arguments.output,
         overwrite=arguments.overwrite,
         split=arguments.split,

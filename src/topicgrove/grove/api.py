@@ -1,7 +1,7 @@
 """The two ways to get a grove."""
 
 import weakref
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from os import PathLike
 from pathlib import Path
@@ -25,6 +25,8 @@ def build(
     weights: str | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    outline: str | PathLike[str] | Mapping[str, Any] | None = None,
+    concatenate: bool = False,
     output: str | PathLike[str] | None = None,
     overwrite: bool = False,
     progress: bool | None = None,
@@ -41,6 +43,10 @@ def build(
     weights, seed, threads
         Term weights ("one", "idf", "pmi"), the random seed and the number of cores. Where given they override the
         model's own, whose defaults are "one", 0 and all.
+    outline
+        Topics that the grove should have: a text file, or a mapping from names to seed words or further mappings.
+    concatenate
+        Treat all sources alike, even where a large one will swamp a small one.
     output, overwrite
         Build straight into this folder, which also lets an interrupted build resume. Without it the grove lives in
         a temporary folder until it is saved.
@@ -50,12 +56,13 @@ def build(
         Any reading, text or pruning flag of `topicgrove build`, such as `text_column="body"` or `language="fr"`.
     """
     from topicgrove.grove.building import build_grove
+    from topicgrove.grove.steering.outline import wishes_of
     from topicgrove.models.registry import configured
-    from topicgrove.shards.workers import Workers
     from topicgrove.store.change import replacing
 
     settings = Settings.of(**options)
     estimator = configured(model, levels, weights=weights, random_state=seed, n_jobs=threads)
+    wishes = [] if outline is None else wishes_of(outline)
     shown = someone_watches() if progress is None else progress
     with ExitStack() as stack:
         if output is None:
@@ -63,7 +70,7 @@ def build(
                 stack.enter_context(TemporaryDirectory(prefix="topicgrove-", ignore_cleanup_errors=True)), "grove"
             )
         with show_progress(shown), replacing(Path(output), overwrite=overwrite) as change:
-            snapshot = build_grove(change, sources, estimator, settings, Workers.of(estimator.n_jobs))
+            snapshot = build_grove(change, sources, estimator, settings, wishes, concatenate)
         grove = Grove(snapshot, estimator.n_jobs)
         weakref.finalize(grove, stack.pop_all().close)
     return grove

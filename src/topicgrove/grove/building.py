@@ -19,16 +19,17 @@ from topicgrove.grove.placing import Placement, Placer
 from topicgrove.grove.reading import Split, read_split
 from topicgrove.grove.settings import Settings
 from topicgrove.grove.shelf import Shelf, shelve
+from topicgrove.grove.steering.outline import Wish
 from topicgrove.grove.summary import NAMED, Summary
 from topicgrove.models.registry import describe
 from topicgrove.progress import stage
 from topicgrove.search.index import write_index
 from topicgrove.shards.folder import Folder
 from topicgrove.shards.matrix import ShardedMatrix
-from topicgrove.shards.workers import Workers
 from topicgrove.sources.document import Unreadable
 from topicgrove.store.change import Change
 from topicgrove.store.snapshot import Snapshot
+from topicgrove.tree.edits import log_to_json
 from topicgrove.tree.topic_tree import TopicTree
 
 if TYPE_CHECKING:
@@ -39,13 +40,19 @@ if TYPE_CHECKING:
 Starter = Callable[[ShardedMatrix], "Start | None"]
 
 
-def build_grove(change: Change, sources: Any, model: "TopicModel", settings: Settings, workers: Workers) -> Snapshot:
-    draft = Draft(change, workers.count)
+def build_grove(
+    change: Change, sources: Any, model: "TopicModel", settings: Settings, wishes: Sequence[Wish], concatenate: bool
+) -> Snapshot:
+    from topicgrove.grove.steering.guide import Guide  # with scikit-learn, which an edit does without
+
+    draft = Draft(change, model.n_jobs)
+    guide = Guide(draft, model, wishes, concatenate)
     unreadable: list[Unreadable] = []
     draft.note(settings=settings.to_json())
-    store_documents(draft, read_split(sources, settings, workers, unreadable))
-    tree = fit_topics(draft, model, lambda _: None)
-    draft.note(tree=tree.to_json(), growth={"fitted": len(draft.grove.shelf.documents), "numbered": len(tree)})
+    store_documents(draft, read_split(sources, settings, draft.grove.workers, unreadable))
+    tree = fit_topics(draft, model, guide.start)
+    growth = {"fitted": draft.grove.shelf.bounds[-1], "numbered": len(tree)}
+    draft.note(tree=tree.to_json(), growth=growth, edits=log_to_json(guide.names(tree)) or None)
     summarise(draft, [asdict(item) for item in unreadable], model.promised_levels())
     return draft.commit()
 

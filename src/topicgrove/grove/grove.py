@@ -22,11 +22,11 @@ if TYPE_CHECKING:
     import polars as pl
 
     from topicgrove.corpus.corpus import Corpus
+    from topicgrove.grove.concepts.taxonomy import Taxonomy
     from topicgrove.grove.draft import Draft
     from topicgrove.grove.editing.editor import Editor
     from topicgrove.grove.editing.table import TopicTable
     from topicgrove.grove.growing.changes import Changes
-    from topicgrove.grove.concepts.taxonomy import Taxonomy
     from topicgrove.grove.placed import Placed
     from topicgrove.grove.placing import Placement
     from topicgrove.grove.scoring.report import Report

@@ -3,11 +3,15 @@
 Plain Python, since a tree is opened with its names replayed.
 """
 
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+from topicgrove.errors import InputError
 from topicgrove.tree.topic_tree import TopicTree
+
+LONGEST_NAME = 200
 
 Key = list[str]  # a document's source and id
 
@@ -88,6 +92,13 @@ def log_to_json(edits: Iterable[Edit]) -> list[dict[str, Any]]:
 
 def log_from_json(saved: Iterable[dict[str, Any]]) -> list[Edit]:
     return [_KINDS[entry["edit"]](**{key: value for key, value in entry.items() if key != "edit"}) for entry in saved]
+
+
+def checked_name(name: str) -> str:
+    tidy = " ".join(str(name).split())
+    if not tidy or len(tidy) > LONGEST_NAME or any(unicodedata.category(sign) in ("Cc", "Cs") for sign in tidy):
+        raise InputError(f"A topic's name must be text of 1 to {LONGEST_NAME} characters, without control characters.")
+    return tidy
 
 
 def given_names(edits: Iterable[Edit]) -> dict[str, str]:

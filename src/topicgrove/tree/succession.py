@@ -27,6 +27,16 @@ def overlaps(old: Branches, old_homes: np.ndarray, new: Branches, new_homes: np.
     return 2 * (before @ after.T).toarray() / np.maximum(np.add.outer(before.sum(axis=1), after.sum(axis=1)), 1)
 
 
+def heirs(overlap: np.ndarray, old: Branches, new: Branches) -> dict[int, int]:
+    """The new topic that carries on each old one that survives, by their positions."""
+    from scipy.optimize import linear_sum_assignment
+
+    worth = (overlap + SAME_LEVEL * np.equal.outer(old.levels, new.levels)) * (overlap >= SURVIVING)
+    # Where a topic could be the heir of two, the higher has the better claim.
+    worth *= 2.0 ** -old.levels[:, None]
+    return {int(was): int(heir) for was, heir in zip(*linear_sum_assignment(-worth), strict=True) if worth[was, heir]}
+
+
 def succeeded(
     old: TopicTree, old_homes: np.ndarray, new: TopicTree, new_homes: np.ndarray, numbered: int
 ) -> tuple[TopicTree, int]:
@@ -34,14 +44,8 @@ def succeeded(
 
     A document that is new to the tree has the old home -1.
     """
-    from scipy.optimize import linear_sum_assignment
-
     before, after, known = branches_of(old), branches_of(new), old_homes >= 0
-    overlap = overlaps(before, old_homes[known], after, new_homes[known])
-    worth = (overlap + SAME_LEVEL * np.equal.outer(before.levels, after.levels)) * (overlap >= SURVIVING)
-    # Where two topics could be the heir of two, that of the higher level is settled first.
-    worth *= 2.0 ** -before.levels[:, None]
-    pairs = [(was, heir) for was, heir in zip(*linear_sum_assignment(-worth), strict=True) if worth[was, heir]]
+    pairs = heirs(overlaps(before, old_homes[known], after, new_homes[known]), before, after).items()
     ids = {new.topics[heir].id: old.topics[was].id for was, heir in pairs}
     for topic in new:
         if topic.id not in ids:

@@ -1,6 +1,5 @@
 """The edits that a user can make. Each is checked against the tree as it stands, logged and committed."""
 
-import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -9,9 +8,7 @@ from topicgrove.grove.building import summarise
 from topicgrove.grove.draft import Draft
 from topicgrove.grove.editing.rebuilding import replay_edits
 from topicgrove.grove.grove import Grove
-from topicgrove.tree.edits import Edit, Hide, Merge, Move, Refile, Rename, log_to_json
-
-LONGEST_NAME = 200
+from topicgrove.tree.edits import Edit, Hide, Merge, Move, Refile, Rename, checked_name, log_to_json
 
 Reference = str | int  # a topic's id, path or name
 
@@ -104,13 +101,6 @@ class Editor:
             edit = make(draft)
             _relog(draft, [*draft.grove.edits, edit], edit)
         return edit
-
-
-def checked_name(name: str) -> str:
-    tidy = " ".join(str(name).split())
-    if not tidy or len(tidy) > LONGEST_NAME or any(unicodedata.category(sign) in ("Cc", "Cs") for sign in tidy):
-        raise InputError(f"A topic's name must be text of 1 to {LONGEST_NAME} characters, without control characters.")
-    return tidy
 
 
 def _relog(draft: Draft, edits: list[Edit], changed: Edit) -> None:

@@ -1,27 +1,47 @@
 """Where a branch of new documents joins a tree: inside a topic that it belongs to, or beside them all."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from topicgrove.models.growth.kinship import Kinship
 from topicgrove.models.growth.nodes import Node
 
-# Kinships, read off trees of posts, news and encyclopedias: of a topic with a fresh sample of its subject, and of a
-# subtopic with the rest of its parent.
+# On posts and encyclopedias in two languages, a topic and a fresh sample of its subject had a kinship of 0.7 to 1.
 SAME = 0.7
-RELATED = 0.35
+# Neighbours at the top had about 0.35, and less where subjects share few words. The tree's own figure, within these
+# bounds, is the kinship that makes two branches related; the next three are multiples of it.
+RELATED = (0.1, 0.35)
+INSIDE = 1.45
+LOOSELY = 0.7
+# New branches that together are no larger than this many of the tree's own need only be loosely related.
+SMALL = 1.5
 # A branch with less than this part of the mean size of a level's topics does not stand among them.
 SLIGHT = 0.1
 
 
-@dataclass(frozen=True)
 class Grafter:
-    kinship: Kinship
-    weights: np.ndarray  # for each row of the counts, the documents that it stands for
+    def __init__(self, tree: Node, kinship: Kinship, weights: np.ndarray) -> None:
+        """`weights` has, for each row of the counts, the number of documents that it stands for."""
+        self._tree, self._kinship, self._weights = tree, kinship, weights
+        among_top = self._kin(tree.children, tree.children)
+        np.fill_diagonal(among_top, 0)
+        self._related = float(np.clip(np.median(among_top.max(axis=1)), *RELATED))
 
     def size(self, node: Node) -> float:
-        return float(self.weights[node.rows].sum())
+        return float(self._weights[node.rows].sum())
+
+    def hosts(self, branches: list[Node]) -> dict[Node, Node]:
+        """For those branches that have one, the top-level topic that they are the same as, alone or together."""
+        kin, hosts = self._kin(branches, self._tree.children), {}
+        for place, host in enumerate(self._tree.children):
+            near = np.flatnonzero((kin.argmax(axis=1) == place) & (kin[:, place] >= INSIDE * self._related))
+            together = len(near) and self._kin([Node([branches[i] for i in near])], [host]) >= SAME
+            hosts |= {branches[i]: host for i in near if together or kin[i, place] >= SAME}
+        return hosts
+
+    def gathered(self, branches: list[Node]) -> list[Node]:
+        """Related branches under one head, so that a narrow flood takes few places at the top."""
+        small = SMALL * len(self._tree.rows) / len(self._tree.children)
+        return self._kinship.joined(branches, lambda size: self._related * np.where(size <= small, LOOSELY, 1), Node)
 
     def graft(self, branches: list[Node], parent: Node) -> None:
         """Put each branch somewhere under `parent`. They are compared with what was there, not with each other."""
@@ -29,15 +49,15 @@ class Grafter:
             parent.children, parent.own = [Node(own=parent.own), *branches], parent.own[:0]
             return
         hosts = list(parent.children)
-        sizes, kin = [self.size(host) for host in hosts], self._kin(branches, hosts)
+        sizes = [self.size(host) for host in hosts]
         guests: dict[int, list[Node]] = {}
-        for branch, own in zip(branches, kin, strict=True):
-            best, size = int(own.argmax()), self.size(branch)
+        for branch, kin in zip(branches, self._kin(branches, hosts), strict=True):
+            best, size = int(kin.argmax()), self.size(branch)
             # A branch never enters a smaller topic than itself, whose words it would drown, unless they are the same.
-            fits = (own[best] >= RELATED and size <= sizes[best]) or size < SLIGHT * np.mean(sizes)
-            if own[best] >= SAME:
+            fits = (kin[best] >= INSIDE * self._related and size <= sizes[best]) or size < SLIGHT * np.mean(sizes)
+            if kin[best] >= SAME:
                 guests.setdefault(best, []).extend(branch.children or [branch])
-            elif fits and hosts[best].children:
+            elif fits and (hosts[best].children or parent is self._tree):
                 guests.setdefault(best, []).append(branch)
             else:
                 parent.children.append(branch)
@@ -45,4 +65,4 @@ class Grafter:
             self.graft(own_guests, hosts[host])
 
     def _kin(self, branches: list[Node], hosts: list[Node]) -> np.ndarray:
-        return self.kinship.directions(branches) @ self.kinship.directions(hosts).T
+        return self._kinship.directions(branches) @ self._kinship.directions(hosts).T

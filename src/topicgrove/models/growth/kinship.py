@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 
 from topicgrove.models.growth.nodes import Node
@@ -49,16 +50,15 @@ class Kinship:
     def directions(self, nodes: Sequence[Node]) -> np.ndarray:
         return np.array([self.direction(node.rows) for node in nodes])
 
-    def between(self, one: np.ndarray, other: np.ndarray) -> float:
-        return float(self.direction(one) @ self.direction(other))
-
-    def joined(self, nodes: Sequence[Node], least: float, join: Callable[[list[Node]], Node]) -> list[Node]:
-        """The nodes, with those that are kin by at least so much joined, by average linkage."""
+    def joined(
+        self, nodes: Sequence[Node], least: Callable[[np.ndarray], ArrayLike], join: Callable[[list[Node]], Node]
+    ) -> list[Node]:
+        """The nodes, joined by average linkage while two have the `least` kinship for their size together."""
         directions, groups = self.directions(nodes), [[node] for node in nodes]
         kin, sizes = (directions @ directions.T).astype(float), np.array([len(node.rows) for node in nodes], float)
         np.fill_diagonal(kin, -np.inf)
-        while kin.max() >= least:
-            kept, gone = sorted(divmod(int(kin.argmax()), len(kin)))
+        while (enough := kin >= least(np.add.outer(sizes, sizes))).any():
+            kept, gone = sorted(divmod(int((kin.clip(0) * enough).argmax()), len(kin)))
             kin[kept] = kin[:, kept] = np.average(kin[[kept, gone]], axis=0, weights=sizes[[kept, gone]])
             kin[gone] = kin[:, gone] = -np.inf
             groups[kept], groups[gone] = groups[kept] + groups[gone], []

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from topicgrove.models.growth.admission import FEWEST, admit
-from topicgrove.models.growth.grafting import RELATED, Grafter
+from topicgrove.models.growth.grafting import Grafter
 from topicgrove.models.growth.kinship import Kinship
 from topicgrove.models.growth.nodes import Clusterer, Node
 from topicgrove.models.start.shape import suited_levels
-from topicgrove.models.start.tree import MOST_DOCUMENTS
 
 # A leaf is divided when newcomers have made it so many times as large as it was and as the usual leaf should be.
 SWOLLEN, CROWDED = 1.25, 2.0
@@ -27,15 +26,16 @@ def merged(tree: Node, n_base: int, new_rows: np.ndarray, clusterer: Clusterer) 
     grain = len(list(tree.leaves())) / suited_levels(None, n_base, flat=clusterer.flat)[-1]
     whole = _levels(n_base + len(new_rows), grain, clusterer.flat)
     height = 1 if clusterer.flat else max(tree.height, len(whole) + 1)
-    sample = clusterer.sample(new_rows, MOST_DOCUMENTS)
-    newcomers = clusterer.tree(sample, _levels(len(new_rows), grain, clusterer.flat))
+    newcomers = clusterer.tree(new_rows, _levels(len(new_rows), grain, clusterer.flat))
 
     weights = np.zeros(clusterer.counts.n_rows)
     weights[tree.rows], weights[newcomers.rows] = n_base / len(tree.rows), len(new_rows) / len(newcomers.rows)
     kinship = Kinship(clusterer.counts, np.flatnonzero(weights))
-    grafter = Grafter(kinship, weights)
+    grafter = Grafter(tree, kinship, weights)
     before = {leaf: grafter.size(leaf) for leaf in tree.leaves()}
 
+    # Judged while the branches are whole: what admission leaves of one would not show where it belongs.
+    hosts = grafter.hosts(newcomers.children)
     admit(tree, newcomers, kinship)
     usual = weights.sum() / whole[-1]
     for leaf, had in before.items():
@@ -43,10 +43,13 @@ def merged(tree: Node, n_base: int, new_rows: np.ndarray, clusterer: Clusterer) 
         if size > had and size >= min(max(SWOLLEN * had, CROWDED * usual), OVERCROWDED * usual):
             leaf.children = clusterer.tree(np.sort(leaf.own), [round(size / usual)]).children
             leaf.own = leaf.own[:0]
-            _join_twins(leaf, kinship)
-    if newcomers.children:
-        _join_twins(newcomers, kinship)
-        grafter.graft(kinship.joined(newcomers.pruned().children, RELATED, Node), tree.pruned())
+            _without_twins(leaf, kinship)
+    for host in dict.fromkeys(hosts.values()):
+        guests = Node([part for it in newcomers.children if hosts.get(it) is host for part in it.children or [it]])
+        if _without_twins(guests, kinship):
+            grafter.graft(guests.children, host)
+    if strangers := _without_twins(Node([it for it in newcomers.children if it not in hosts]), kinship):
+        grafter.graft(grafter.gathered(strangers), tree.pruned())
     tree.pruned().limit(height)
     return tree
 
@@ -57,10 +60,12 @@ def _levels(n_documents: int, grain: float, flat: bool) -> Sequence[int]:
     return [*(size for size in upper if 2 * size <= leaves), leaves]
 
 
-def _join_twins(node: Node, kinship: Kinship) -> None:
+def _without_twins(node: Node, kinship: Kinship) -> list[Node]:
+    """Join the twins among the leaves under the node, and return its children."""
     inner = [child for child in node.children if child.children]
     leaves = [child for child in node.children if not child.children]
     for child in inner:
-        _join_twins(child, kinship)
+        _without_twins(child, kinship)
     if len(leaves) > 1:
-        node.children = inner + kinship.joined(leaves, TWINS, lambda twins: Node(own=Node(twins).rows))
+        node.children = inner + kinship.joined(leaves, lambda _: TWINS, lambda twins: Node(own=Node(twins).rows))
+    return node.pruned().children

@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 
 from topicgrove.models.base import TopicModel
-from topicgrove.models.start.tree import Start, graph_start, stacked_levels
+from topicgrove.models.start.shape import suited_levels
+from topicgrove.models.start.tree import MOST_DOCUMENTS, Start, graph_start, stacked_levels
 from topicgrove.shards.matrix import ShardedMatrix
 from topicgrove.shards.workers import Workers
 
@@ -88,12 +89,17 @@ class Clusterer:
         return cls(counts, not model.is_tree, model.seed(), Workers.of(model.n_jobs))
 
     def tree(self, rows: np.ndarray, levels: Sequence[int]) -> Node:
-        """The rows cannot be empty ones."""
+        """The rows cannot be empty ones. Of very many, the tree holds a sample."""
+        rows = self.sample(rows, MOST_DOCUMENTS)
         if levels[-1] == 1 or len(rows) == 1:
             return Node([Node(own=rows)])
         some = ShardedMatrix.of(self.counts.take(rows))
         start = graph_start(some, levels, self.seed, self.workers, even=self.flat)
         return Node.of(start.parents, rows[start.rows], start.leaves)
+
+    def part(self, rows: np.ndarray, levels: Sequence[int]) -> Node:
+        """A tree of at most so many topics at each level, which need not grow from one level to the next."""
+        return self.tree(rows, suited_levels(sorted(set(levels)), len(rows), flat=self.flat))
 
     def sample(self, rows: np.ndarray, most: int) -> np.ndarray:
         if len(rows) <= most:

@@ -1,0 +1,1 @@
+"""Guiding a build towards the topics that a user has in mind."""

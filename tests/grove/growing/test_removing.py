@@ -1,0 +1,95 @@
+import pytest
+
+import topicgrove as tg
+from tests.articles import articles, write_csv
+from tests.groves import check_agreement, copy_of, everything_in, paths, topic_about
+from topicgrove.store.change import amending
+
+SECRETS = ["zanzibarite", "whistleblower", "dossier", "confidential", "informant", "quillfeather", "galaxies", "leak-"]
+
+
+def secret_rows():
+    """Enough of them to make a phrase, a topic and a name of their own."""
+    text = "Zanzibarite whistleblower {}. The {} dossier, by galaxies."
+    return [
+        {
+            "id": f"leak-{number}",
+            "title": "Confidential",
+            "text": text.format(*row["text"].split()[-2:]) + " Zanzibarite." * (number % 3),
+            "tags": "Informant",
+            "author": "Quillfeather",
+        }
+        for number, row in enumerate(articles(30, 5))
+    ]
+
+
+@pytest.mark.parametrize("arrival", ["built", "appended", "merged"])
+def test_no_byte_of_a_removed_document_is_left(arrival, articles_grove, tmp_path, command):
+    rows = secret_rows()
+    if arrival == "built":
+        grove = tg.build([articles(), rows], levels=(5, 14), tags_column="tags", output=tmp_path / "g")
+        assert any("zanzibarite" in " ".join(topic.words).lower() for topic in grove.tree)
+    else:
+        grove = copy_of(articles_grove, tmp_path)
+        grove.add(rows + articles(12, 9) * (arrival == "merged"), tags_column="tags")
+    grove.edit.refile("leak-1", grove.tree.topics[0].id)
+    grove.edit.split(grove.document("leak-0").path)
+    assert [secret for secret in SECRETS if secret.encode() not in everything_in(grove.path)] == []
+
+    assert command("remove", grove.path, *(row["id"] for row in rows)).status == 0
+    assert [secret for secret in SECRETS if secret.encode() in everything_in(grove.path)] == []
+    grove = tg.open(grove.path)
+    assert grove.search("zanzibarite").total == 0
+    assert grove.search("galaxy").total > 0
+    assert not any("removed" in word for topic in grove.tree for word in topic.words)
+    check_agreement(grove)
+
+
+def test_a_replaced_text_is_gone_too(articles_grove, tmp_path):
+    grove = copy_of(articles_grove, tmp_path)
+    grove.add([{"id": "x", "text": "A zanzibarite comet."}])
+    grove.add([{"id": "x", "text": "A plain comet."}], replace=True)
+    assert b"zanzibarite" not in everything_in(grove.path)
+
+
+def test_the_other_documents_keep_their_homes_and_shares(articles_grove, tmp_path):
+    grove = copy_of(articles_grove, tmp_path)
+    before, shares = paths(grove), grove.shares()
+    changes = grove.remove(["a000", "a007"])
+    assert (changes.removed, changes.moved, changes.ended) == (2, 0, {})
+    assert paths(grove) == {id: path for id, path in before.items() if id not in ("a000", "a007")}
+    assert grove.shares().select(shares.columns).equals(shares.filter(~shares["id"].is_in(["a000", "a007"])))
+    assert {topic.id: topic.name for topic in grove.tree} == {topic.id: topic.name for topic in articles_grove.tree}
+
+
+def test_the_id_of_an_emptied_topic_is_never_used_again(articles_grove, tmp_path):
+    grove = copy_of(articles_grove, tmp_path)
+    jazz, rows = topic_about(grove, "saxophone", 2), [row for row in articles() if row["subject"] == "jazz"]
+    grove.edit.rename(jazz.id, "Jazz")
+    changes = grove.remove(row["id"] for row in rows)
+    assert (changes.ended, changes.lapsed) == ({jazz.id: "Jazz"}, [f"rename {jazz.id} to Jazz"])
+    grove.add([row for row in articles(600, 1) if row["subject"] == "jazz"])
+    assert topic_about(grove, "saxophone", 2).id == "t17"
+
+
+def test_a_taxonomy_is_dropped_with_a_notice_since_it_quotes_the_documents(articles_grove, tmp_path, caplog):
+    grove = copy_of(articles_grove, tmp_path)
+    with amending(grove.path) as change:
+        (change_folder := change.segment("taxonomy")).joinpath("quote.txt").write_text("a sentence")
+        change.commit({"taxonomy": [change_folder]})
+    grove.add([{"text": "A comet."}])
+    assert grove.snapshot.has("taxonomy")
+    grove.remove("a000")
+    assert not list(grove.path.rglob("quote.txt"))
+    assert "taxonomy build" in caplog.text
+
+
+def test_an_unknown_or_ambiguous_id_removes_nothing(articles_grove, tmp_path, command):
+    grove = copy_of(articles_grove, tmp_path)
+    grove.add(write_csv(tmp_path / "other.csv", articles(1, 3)))
+    assert "no document with the id 'b1'" in command("remove", grove.path, "a001", "b1").err
+    assert "several sources (articles.csv, other.csv)" in command("remove", grove.path, "a000").err
+    with pytest.raises(tg.InputError, match="no document in any topic"):
+        tg.build(articles(24)).remove(row["id"] for row in articles(24))
+    assert command("remove", grove.path, "a000", "--source", "other.csv").status == 0
+    assert tg.open(grove.path).summary.sources == {"articles.csv": 360}

@@ -1,0 +1,55 @@
+import numpy as np
+import pytest
+from scipy import sparse
+
+from topicgrove.models.growth.admission import round_sizes
+from topicgrove.models.growth.kinship import Kinship
+from topicgrove.models.growth.nodes import Node
+from topicgrove.models.growth.sharing import shared_out, small_sources
+from topicgrove.shards.matrix import ShardedMatrix
+
+
+def test_a_round_admits_a_tenth_unless_that_takes_over_a_dozen():
+    assert round_sizes(1000, 400) == [100, 110, 121, 69]
+    sizes = round_sizes(750, 18_846)
+    assert (len(sizes), sum(sizes)) == (12, 18_846)
+    shares = sizes / (750 + np.cumsum(sizes) - sizes)
+    np.testing.assert_allclose(shares, (19_596 / 750) ** (1 / 12) - 1, atol=0.01)
+
+
+def test_kinship_is_one_for_a_subject_whatever_the_lengths_and_zero_without_a_common_term():
+    rng, one, other = np.random.default_rng(0), np.repeat([1 / 300, 0], 300), np.repeat([0, 1 / 300], 300)
+    draws = [rng.multinomial(length, terms, n) for length, terms, n in ((12, one, 60), (90, one, 30), (12, other, 60))]
+    kinship = Kinship(ShardedMatrix.of(sparse.csr_array(np.vstack(draws))), np.arange(150))
+    short, long, unlike = (kinship.direction(np.arange(*span)) for span in ((0, 60), (60, 90), (90, 150)))
+    assert short @ long == pytest.approx(1, abs=0.1)
+    assert short @ unlike == 0
+
+
+@pytest.mark.parametrize(
+    ("sizes", "small"),
+    [
+        ([750, 18_846], [True, False]),
+        ([5000, 300, 200, 6000], [False, True, True, False]),
+        ([1000, 3000], [False, False]),
+        ([12, 1_000_000], [False, False]),
+        ([400, 1_000_000], [False, False]),
+        ([1] * 150 + [400], [False] * 151),
+    ],
+)
+def test_only_a_real_collection_beside_a_far_larger_one_is_protected(sizes, small):
+    assert small_sources(np.array(sizes)).tolist() == small
+
+
+def test_levels_are_shared_out_whole_and_in_the_small_groups_favour():
+    parts = shared_out([10, 50], np.array([100, 3200]))  # 32 times the documents, 8 times the topics
+    assert [level.tolist() for level in parts] == [[1, 9], [6, 44]]
+
+
+def test_a_start_repeats_a_high_leaf_and_a_limit_lifts_deep_ones():
+    tree = Node.of(np.array([-1, -1, 1, 1, 1]), np.array([5, 6, 7, 8]), np.array([3, 0, 2, 3]))
+    start = tree.start()
+    assert start.parents.tolist() == [-1, -1, 0, 1, 1]
+    assert (start.rows.tolist(), start.leaves.tolist()) == ([5, 6, 7, 8], [4, 2, 3, 4])
+    tree.limit(1)
+    assert [leaf.own.tolist() for leaf in tree.children] == [[6], [7], [5, 8]]
