@@ -1,12 +1,13 @@
 """A file, wherever its bytes are: on disk, in a zip file or in memory, plain or compressed."""
 
 import io
-import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Self
+
+from xopen import xopen
 
 from topicgrove.errors import InputError
 from topicgrove.sources import limits
@@ -18,8 +19,6 @@ BLOCK = 1 << 18
 # What people's programs save in. With rarer code pages to choose from, short Western texts are taken for them.
 _ENCODINGS = """utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32
     cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 koi8-r cp932 cp949 gb18030"""
-_GUESSWORK = 0.025  # chardet's confidence when it has too little to go on; the user is then asked
-_COMPRESSION = re.compile(rb"\x1f\x8b\x08|BZh[1-9](1AY&SY|\x17rE8P)|\xfd7zXZ\x00|\x28\xb5\x2f\xfd")
 
 
 @dataclass(frozen=True)
@@ -51,11 +50,7 @@ class File:
         """Its bytes from the start, decompressed."""
         with ExitStack() as stack:
             with _reading(self.place):
-                stream: Any = stack.enter_context(self._stored())
-                if _COMPRESSION.match(stream.peek(10)):
-                    from xopen import xopen
-
-                    stream = stack.enter_context(xopen(stream, "rb", threads=0))
+                stream: Any = stack.enter_context(xopen(stack.enter_context(self._stored()), "rb", threads=0))
                 packed = self.content.entry.compress_size if isinstance(self.content, Member) else self.size
             yield io.BufferedReader(_Guarded(stream, packed, self.place), BLOCK)
 
@@ -84,14 +79,11 @@ class File:
         """The encoding that the user gave, or else the one that the file's first telling block shows."""
         if given:
             return given
-        with self.open() as stream:
-            telling = next((block for block in _blocks(stream) if not block.isascii() or b"\0" in block), None)
-        if telling is None:
-            return "utf-8"
         import chardet
 
-        found = chardet.detect(telling, max_bytes=BLOCK, include_encodings=_ENCODINGS.split(), no_match_encoding=None)
-        return found["encoding"] if found["encoding"] and found["confidence"] > _GUESSWORK else "utf-8"
+        with self.open() as stream:
+            telling = next((block for block in _blocks(stream) if not block.isascii() or b"\0" in block), b"")
+        return chardet.detect(telling, max_bytes=BLOCK, include_encodings=_ENCODINGS.split())["encoding"] or "utf-8"
 
     def lines(self, encoding: str | None) -> Iterator[str]:
         """Its lines, each ending in a line feed whatever the file has."""
@@ -122,13 +114,15 @@ class File:
         return "".join(lines)
 
     def _stored(self) -> Any:
+        """Its bytes as they lie, without a name: xopen would trust a `.gz` on what a browser has already unpacked."""
         if isinstance(self.content, Member):
             if self.content.entry.flag_bits & 1:
                 raise InputError(f"{self.place}: is locked with a password. Unpack the zip file and give its folder.")
-            return self.content.archive.open(self.content.entry)
-        if isinstance(self.content, bytes):
-            return io.BufferedReader(io.BytesIO(self.content))
-        return self.content.open("rb")
+            raw: Any = self.content.archive.open(self.content.entry)
+        else:
+            raw = io.BytesIO(self.content) if isinstance(self.content, bytes) else io.FileIO(self.content)
+        raw.name = ""
+        return io.BufferedReader(raw)
 
 
 def wrong_encoding(place: str, encoding: str) -> InputError:
