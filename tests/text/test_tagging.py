@@ -51,5 +51,5 @@ def test_a_pipeline_that_cannot_serve_is_refused(counted, settings, message):
 
 def test_without_spacy_the_message_names_the_extra(counted, monkeypatch):
     monkeypatch.setitem(sys.modules, "spacy", None)
-    with pytest.raises(InputError, match=r"topicgrove\[spacy\]"):
+    with pytest.raises(InputError, match=r"pip install .*\[spacy\]"):
         counted(TEXTS, spacy="any_pipeline")
