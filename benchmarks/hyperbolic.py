@@ -42,7 +42,7 @@ def thesis(folder, arguments):
     terms, numbers = np.unique(direct, return_inverse=True)
     graph = Graph.of(len(terms), *numbers.reshape(-1, 2).T).closure()
     order = np.argsort(np.random.default_rng(0).random(len(terms))[graph.narrower], kind="stable")[:THESIS_PAIRS]
-    return fitted(np.column_stack([graph.narrower, graph.broader])[order], n_jobs=arguments.threads)
+    return fitted(np.column_stack([graph.narrower, graph.broader])[order], max_iter=EPOCHS, n_jobs=arguments.threads)
 
 
 def nouns(folder, arguments):
@@ -54,7 +54,7 @@ def main():
     options = parser(__doc__)
     options.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
     options.add_argument("--peer-epochs", type=int, default=5)
-    options.add_argument("--epochs", type=int, default=EPOCHS, help="for the nouns")
+    options.add_argument("--epochs", type=int, default=120, help="for the nouns")
     arguments = options.parse_args()
     for name in arguments.parts:
         print(json.dumps({name: parts[name](arguments.shared.folder / "data" / "hypernymy", arguments)}), flush=True)

@@ -6,6 +6,7 @@ from typing import Any
 
 import topicgrove
 from topicgrove.views.map.data import source_mix, topic_details
+from topicgrove.views.taxonomy import browsing
 from topicgrove.web.live import Generation
 from topicgrove.web.query import Query
 from topicgrove.web.uploads import UPLOAD_LIMIT, example_of
@@ -15,7 +16,11 @@ _reading = threading.Lock()
 
 
 def _map(served: Generation, query: Query) -> Any:
-    return served.map | {"upload_limit": UPLOAD_LIMIT}
+    return served.map | {
+        "last_edit": next(map(str, served.grove.edits[-1:]), None),
+        "upload_limit": UPLOAD_LIMIT,
+        "taxonomy": served.grove.snapshot.has("taxonomy"),
+    }
 
 
 def _version(served: Generation, query: Query) -> Any:
@@ -59,6 +64,20 @@ def _trends(served: Generation, query: Query) -> Any:
     return topicgrove.trends(served.grove, by, level=level, adjust=adjust, **options).to_json()
 
 
+def _concept(served: Generation, query: Query) -> Any:
+    return browsing.concept(served.grove.taxonomy, query.optional("term"))
+
+
+def _neighbours(served: Generation, query: Query) -> Any:
+    return browsing.neighbours(served.grove.taxonomy, query.text("q"))
+
+
+def _terms(served: Generation, query: Query) -> Any:
+    if topic := query.optional("topic"):
+        return {"terms": browsing.terms_of_topic(served.grove.taxonomy, topic)}
+    return {"terms": browsing.terms_of_document(served.grove.taxonomy, query.text("id"), query.optional("source"))}
+
+
 def search_by_upload(served: Generation, query: Query, body: bytes) -> Any:
     with _reading:
         example = example_of(query.optional("name"), body, served.grove)
@@ -76,4 +95,7 @@ ANSWERS: dict[str, Callable[[Generation, Query], Any]] = {
     "document": _document,
     "colouring": _colouring,
     "trends": _trends,
+    "concept": _concept,
+    "neighbours": _neighbours,
+    "terms": _terms,
 }

@@ -55,7 +55,7 @@ class PoincareEmbedding(BaseEstimator):
         self,
         n_components: int = 10,
         *,
-        max_iter: int = 300,
+        max_iter: int = 150,
         n_negatives: int = 50,
         manifold: str = "poincare",
         learning_rate: float = 0.5,

@@ -7,6 +7,7 @@ import { byId, element, refill } from "./dom.js";
 import { documentName } from "./format.js";
 import { Atlas } from "./map/atlas.js";
 import { Outline } from "./outline.js";
+import { conceptPanel } from "./panel/concept.js";
 import { documentPanel } from "./panel/document.js";
 import { Panel } from "./panel/panel.js";
 import { failure, notice } from "./panel/parts.js";
@@ -21,6 +22,8 @@ const TOWNS = 120;
 
 class App {
   tree = null;
+  hasTaxonomy = false;
+  lastEdit = null;
   #examples = new Map(); // pasted texts and dropped files, by the keys that stand for them in addresses
   #shownView = null;
 
@@ -48,7 +51,9 @@ class App {
 
   async load() {
     try {
-      this.tree = new Tree(await this.grove.map());
+      const map = await this.grove.map();
+      [this.tree, this.hasTaxonomy] = [new Tree(map), Boolean(map.taxonomy)];
+      this.lastEdit = map.last_edit;
     } catch (error) {
       return refill(
         byId("waiting"),
@@ -127,6 +132,7 @@ class App {
     const page = { app: this, view, focus, later };
     if (view.doc) return documentPanel(page);
     if (view.q || view.like) return resultsPanel(page);
+    if (view.term && this.hasTaxonomy) return conceptPanel(page);
     const lost = view.topic !== focus.id && notice("That topic is not in this grove.", "Here is the whole of it.");
     return [lost, topicPanel(page)];
   }
@@ -137,16 +143,17 @@ class App {
     // A failure is for the panel to report, which has made the same requests.
     const ask = (wanted, request) => (wanted ? request().catch(() => null) : null);
     const searching = view.q || this.example;
-    const [open, answers] = await Promise.all([
+    const [open, answers, concept] = await Promise.all([
       ask(view.doc, () => grove.document(view.doc, view.from)),
       ask(searching && !view.doc, () => this.find(tree.root)),
+      ask(view.term && this.hasTaxonomy, () => grove.concept(view.term)),
     ]);
     if (view !== this.route.view || tree !== this.tree) return;
-    const lit = open?.shares ?? answers?.topics;
+    const lit = open?.shares ?? answers?.topics ?? concept?.topics;
     const shares = lit?.length ? tree.shares(lit) : null;
     this.atlas.light(shares);
     this.outline.light(shares);
-    const subject = open ? documentName(open) : view.q || (focus.level ? focus.name : "");
+    const subject = open ? documentName(open) : view.q || view.term || (focus.level ? focus.name : "");
     document.title = [subject, tree.root.name].filter(Boolean).join(" · ");
 
     const isLeaf = !focus.children.length;
@@ -173,6 +180,7 @@ class App {
       const { view } = this.route;
       const above = this.#focus.parent;
       if (document.body.classList.contains("outlined")) this.#showOutline(false);
+      else if (view.term && !view.doc) this.route.go({ term: "" });
       else this.route.go(view.doc ? NO_DOCUMENT : above ? toTopic(above) : NO_SEARCH);
     }
   }

@@ -4,11 +4,12 @@
 //   q, like       words to search for, or the key of a pasted text or dropped file
 //   where.COLUMN  a filter; the view's `where` is a list of [column, value]
 //   doc, from     the open document's id and source; `page` to open it at, `colour` the level by which to colour it
+//   term          the open term of the taxonomy
 //   by            the column of the trends chart
 
 import { element } from "./dom.js";
 
-const NAMES = ["topic", "q", "like", "doc", "from", "page", "colour", "by"];
+const NAMES = ["topic", "q", "like", "doc", "from", "page", "colour", "by", "term"];
 const WHERE = "where.";
 // A notebook's frame has no address of its own, and must leave the notebook's history alone.
 const ADDRESSED = location.protocol !== "about:";
@@ -65,4 +66,4 @@ export class Route {
   }
 }
 
-export const toTopic = (topic) => ({ ...NO_DOCUMENT, topic: topic.id });
+export const toTopic = (topic) => ({ ...NO_DOCUMENT, term: "", topic: topic.id });

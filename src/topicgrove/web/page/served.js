@@ -31,6 +31,10 @@ class ServedGrove {
   related = (id, source) => this.#get("related", { id, source, limit: 8 });
   colouring = (id, source, level) => this.#get("colouring", { id, source, level });
   trends = (by, topic) => this.#get("trends", { by, topic });
+  concept = (term) => this.#get("concept", { term });
+  neighbours = (q) => this.#get("neighbours", { q });
+  terms = (of) => this.#get("terms", of);
+  edit = (values) => this.#request(`edit?${parameters(values)}`, { method: "POST" });
 
   async like({ key, name, text, file }, options) {
     const body = file ?? new Blob([text]);

@@ -3,9 +3,10 @@
 import { element } from "../dom.js";
 import { documentName, percent } from "../format.js";
 import { NO_DOCUMENT } from "../route.js";
-import { bars, chips, hits, menu, section, topicLink } from "./parts.js";
+import { termsSection } from "./concept.js";
+import { documentEditor } from "./editing.js";
+import { bars, chips, heading, hits, menu, section, topicLink } from "./parts.js";
 import { reader } from "./reader.js";
-import { heading } from "./topic.js";
 
 const LEAST_SHARE = 0.05;
 const LEGEND = 8;
@@ -22,7 +23,15 @@ export function documentPanel(page) {
           "div",
           { class: "document" },
           element("div", { class: "reading-column" }, facts(document), text(page, document)),
-          element("div", { class: "margin" }, shares(app, document), tags(app, document), related(page)),
+          element(
+            "div",
+            { class: "margin" },
+            shares(app, document),
+            documentEditor(app, document),
+            tags(app, document),
+            termsSection(page, { id: view.doc, source: view.from }),
+            related(page),
+          ),
         ),
       ],
     ),
@@ -31,7 +40,7 @@ export function documentPanel(page) {
 
 function title(app, document) {
   const steps = app.tree.home(document.path)?.lineage.slice(1);
-  const home = steps?.map((step) => topicLink(app, step)) ?? "It has no usable words, and so no home on the map.";
+  const home = steps?.map((step) => topicLink(app, step)) ?? "It has no usable words, or its topic is hidden, so it is not on the map.";
   return heading("Document", documentName(document), element("span", { class: "about" }, home));
 }
 

@@ -4,6 +4,15 @@ import { element, refill } from "../dom.js";
 import { codePoints, documentName, number } from "../format.js";
 import { NO_DOCUMENT, toTopic } from "../route.js";
 
+export const heading = (kicker, title, line) =>
+  element(
+    "header",
+    {},
+    element("div", { class: "kicker" }, kicker),
+    element("h2", { dir: "auto" }, title),
+    line && element("p", {}, line),
+  );
+
 export const section = (title, ...content) => element("section", {}, element("h3", {}, title), content);
 
 export const notice = (what, advice, ...more) =>

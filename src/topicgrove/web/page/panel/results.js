@@ -3,9 +3,9 @@
 import { element } from "../dom.js";
 import { count, percent } from "../format.js";
 import { NO_SEARCH } from "../route.js";
+import { neighboursSection } from "./concept.js";
 import { filters } from "./filters.js";
-import { bars, hits, notice, section } from "./parts.js";
-import { heading } from "./topic.js";
+import { bars, heading, hits, notice, section } from "./parts.js";
 
 const REGIONS = 4;
 const LEAST_SHARE = 0.03;
@@ -24,6 +24,7 @@ export function resultsPanel(page) {
     close,
     app.example ? heading("Documents like", app.example.name) : heading("Search", view.q),
     element("div", { class: "filters" }, scope, filters(page)),
+    view.q && neighboursSection(page),
     later(
       () => Promise.all([app.find(focus), app.find(app.tree.root)]),
       ([found, everywhere]) => [

@@ -2,8 +2,10 @@
 
 import { element } from "../dom.js";
 import { count, number, percent } from "../format.js";
+import { broadestSection, termsSection } from "./concept.js";
+import { topicEditor, undoButton } from "./editing.js";
 import { filters } from "./filters.js";
-import { bars, chips, hits, section } from "./parts.js";
+import { bars, chips, heading, hits, section } from "./parts.js";
 import { trendsSection } from "./trends.js";
 
 const FIRST_DOCUMENTS = 5;
@@ -29,9 +31,11 @@ function wholePanel(page) {
       "Each region is a topic, as large as its number of documents, and related topics lie side by side. ",
       "Choose one to go in, or search to see where the answers lie.",
       grove.like && " You can also drop a file on this page to find its like.",
-      homeless > 0 && ` Not on the map: ${count(homeless, "document")} without usable words.`,
+      homeless > 0 && ` Not on the map: ${count(homeless, "document")} without usable words or in hidden topics.`,
     ),
+    undoButton(page.app),
     subtopics(page, "Largest topics"),
+    broadestSection(page),
     sourcesSection(page.app, tree.sources),
     trendsSection(page),
   ];
@@ -49,6 +53,7 @@ function onePanel(page) {
       focus.name,
       `${count(focus.documents, "document")} · ${share} of the collection`,
     ),
+    topicEditor(page),
     later(details, ({ words, tags, other_parents: others, sources }) => [
       section("Words", chips(app, words.slice(0, WORDS))),
       tags.length > 0 && section("Tags", chips(app, tags)),
@@ -56,19 +61,11 @@ function onePanel(page) {
       otherParents(app, others),
       sourcesSection(app, sources),
     ]),
+    termsSection(page, { topic: focus.id }),
     documentsSection(page),
     trendsSection(page),
   );
 }
-
-export const heading = (kicker, title, line) =>
-  element(
-    "header",
-    {},
-    element("div", { class: "kicker" }, kicker),
-    element("h2", { dir: "auto" }, title),
-    line && element("p", {}, line),
-  );
 
 function subtopics({ app, focus }, title) {
   const largest = focus.children.toSorted((a, b) => b.documents - a.documents);
