@@ -52,13 +52,13 @@ def flood(arguments, folder, name, base, added):
             f"  {way}: {seconds:.1f} s, levels {grove.tree.level_sizes}, tree_f1 {tree_f1(shared, grove, base, 'b')} "
             f"and {tree_f1(shared, grove, added, 'a')}, top-level ids kept {surviving(first.tree, grove.tree):.0%}\n"
             f"    EmbedSim from Ψ = {THRESHOLDS}: {[mean and round(mean, 3) for mean in means]}\n"
-            f"    ranking: {[row for row in report.ranking.to_dicts() if 'embed_sim' in row.values()]}",
+            f"    ranking quality, mean of the levels: {report.ranking.drop('level').group_by('k').mean().sort('k').to_dicts()}",
             flush=True,
         )
     if arguments.plots:
-        from topicgrove.views.plots import plot
+        from topicgrove.views.plots.plot import plot
 
-        for kind in ("edges", "ranking"):
+        for kind in ("edges", "compare"):
             plot(groves, kind, arguments.plots / f"merging-{name}-{kind}.png")
 
 
