@@ -51,7 +51,7 @@ class Behaviour:
         assert [step.fit for step in resumed.trace_] == [step.fit for step in unbroken.trace_]
 
     def test_a_restored_model_gives_a_lone_document_the_shares_that_it_had_in_a_batch(self, model, counts):
-        fitted = model(max_iter=5, weights="pmi").fit(counts)
+        fitted = model(max_iter=5, weights="pmi", start=self.quick_start).fit(counts)
         state = {name: np.array(value, order="C") for name, value in fitted.state().items()}
         for array in state.values():
             array.flags.writeable = False

@@ -41,8 +41,8 @@ class TestBehaviour(Behaviour):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_planted_tree_is_recovered(seed):
-    assert_planted(NestedHDP((3, 3), random_state=seed).fit(COUNTS))
+def test_a_planted_tree_is_recovered(fitted, seed):
+    assert_planted(NestedHDP((3, 3), random_state=seed).fit(COUNTS) if seed else fitted)
 
 
 def test_the_best_fitting_of_several_kmeans_starts_recovers_the_planted_tree():
@@ -86,9 +86,9 @@ def test_training_stops_by_itself(fitted):
     assert fitted.n_iter_ < fitted.max_iter
 
 
-@pytest.mark.parametrize("branching", [(5,), (2, 2, 2, 2, 2), (3, 1, 2)])
-def test_any_depth_and_branching_is_kept_to(branching):
-    parents = NestedHDP(branching, max_iter=2).fit(COUNTS).parents_
+@pytest.mark.parametrize(("branching", "start"), [((5,), "graph"), ((2, 2, 2, 2, 2), "kmeans"), ((3, 1, 2), "graph")])
+def test_any_depth_and_branching_is_kept_to(branching, start):
+    parents = NestedHDP(branching, start=start, max_iter=2).fit(COUNTS).parents_
     depth = [0]
     for parent in parents:
         depth.append(depth[parent + 1] + 1)
