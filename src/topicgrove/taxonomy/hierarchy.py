@@ -43,10 +43,11 @@ def taxonomy_of(matches: pl.DataFrame, selection: Selection) -> pl.DataFrame:
     kept = pl.element().filter(pl.element().is_in(attested.implode()) | pl.element().cum_count().eq(pl.len()))
     matches = matches.with_columns(pl.col("narrower").list.first(), pl.col("broader").list.eval(kept))
     stated = filtered(_stated(matches).rename({"head": "broader"}), selection.filter)
-    stated = stated.filter(pl.col("confidence") >= _least(stated["confidence"], selection.min_confidence))
+    sure = pl.col("confidence") >= _least(stated["confidence"], selection.min_confidence)
+    stated = stated.filter(sure)
     direct = stated.with_columns(broader=pl.col("forms").list.first())
     columns = ["narrower", "broader", "confidence", "count", "patterns", "evidence"]
-    pairs = pl.concat([direct.select(columns), _by_head(stated).select(columns)], how="vertical_relaxed")
+    pairs = pl.concat([direct.select(columns), _by_head(stated).filter(sure).select(columns)], how="vertical_relaxed")
     pairs = pairs.sort("confidence", "count", "narrower", "broader", descending=[True, True, False, False])
     return acyclic(pairs.unique(["narrower", "broader"], keep="first", maintain_order=True))
 

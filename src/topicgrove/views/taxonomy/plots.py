@@ -112,6 +112,8 @@ def _tsne(axes: Axes, root: Branch, space: Space) -> str:
     with threadpool_limits(1):
         tsne = TSNE(metric="precomputed", init="random", perplexity=min(30, len(terms) / 3), random_state=0)
         flat = tsne.fit_transform(distances)
+    flat = (flat - flat.min(axis=0)) / np.ptp(flat, axis=0).clip(1e-9)
+    axes.set(xlim=(-0.08, 1.08), ylim=(-0.04, 1.06))
     order = np.argsort(norms, kind="stable")
     top_last = order[::-1]
     sizes = 6 + 60 * ((norms.max() - norms) / (np.ptp(norms) or 1))
@@ -126,7 +128,7 @@ def _tsne(axes: Axes, root: Branch, space: Space) -> str:
 
 def _label(axes: Axes, names: list[str], places: np.ndarray) -> None:
     """In order, each name that would cover no earlier one."""
-    across, up = np.ptp(places, axis=0) / (580, 510)  # about a typographic point
+    across, up = 1 / 550, 1 / 510  # about a typographic point
     boxes = np.zeros((0, 3))
     for name, (x, y) in zip(names, places, strict=True):
         half = (2.4 * len(name) + 3) * across
