@@ -180,3 +180,19 @@ def test_an_interrupted_build_leaves_no_grove_and_resumes(tmp_path, monkeypatch,
 def test_a_mistyped_option_gets_a_suggestion():
     with pytest.raises(tg.InputError, match="Did you mean 'language'"):
         tg.build(TEXTS, langauge="en")
+
+
+def test_a_small_topic_shows_no_word_that_its_documents_lack():
+    answers = [
+        "violin cello",
+        "cello violin oboe",
+        "oboe violin",
+        "salmon trout",
+        "trout salmon oyster",
+        "oyster trout",
+    ]
+    grove = tg.build(answers, levels=2)
+    assert sorted(sorted(topic.words) for topic in grove.tree) == [
+        ["cello", "oboe", "violin"],
+        ["oyster", "salmon", "trout"],
+    ]

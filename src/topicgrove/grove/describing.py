@@ -20,6 +20,7 @@ from topicgrove.tree.topic_tree import Topic, TopicTree
 
 WORDS = 30
 TAGS = 10
+LEAST_TOKENS = 0.4
 # Another parent is shown where at least this part of a topic's mass comes from it.
 LEAST_PARENT_SHARE = 0.1
 # Names are chosen among so many of the terms that mark a topic best.
@@ -63,6 +64,9 @@ class Terms:
         terms = vocabulary.select("display", "modality", "parts")[kept]
         return cls(terms["display"].to_list(), terms["modality"].to_list(), terms["parts"].is_not_null().to_numpy())
 
+    def columns(self, modality: str) -> np.ndarray:
+        return np.flatnonzero((np.array(self.modalities) == modality) & (np.array(self.shown, object) != FORGOTTEN))
+
 
 def describe_topics(
     model: TopicTable,
@@ -79,7 +83,10 @@ def describe_topics(
     sizes, document_sizes = evidence.members.sum(axis=1), branches.members(documents.homes).sum(axis=1)
     candidates, marks = _candidates(evidence.prominence(), sizes, branches, terms)
     names, telling = name_topics(branches, candidates), evidence.telling(marks, passages.shares)
-    words, tags = (_likeliest(model, components, terms, *kind) for kind in ((WORD, WORDS), (TAG, TAGS)))
+    words, tags = (
+        _likeliest(model, components, terms.columns(modality), terms.shown, counts, passages.shares, n)
+        for modality, n in ((WORD, WORDS), (TAG, TAGS))
+    )
     others = _other_parents(model.links()[components][:, components], branches, passages.shares.column_totals)
     return TopicTree(
         tuple(
@@ -124,20 +131,28 @@ def _candidates(
 
 
 def _likeliest(
-    model: TopicTable, components: np.ndarray, terms: Terms, modality: str, n: int
+    model: TopicTable,
+    components: np.ndarray,
+    columns: np.ndarray,
+    shown: list[str],
+    counts: ShardedMatrix,
+    shares: ShardedMatrix,
+    n: int,
 ) -> list[dict[str, float]]:
-    columns = np.flatnonzero((np.array(terms.modalities) == modality) & (np.array(terms.shown, object) != FORGOTTEN))
+    """Each topic's `n` likeliest terms among the columns, as far as it holds about a token of them."""
+    chosen = np.isin(np.arange(counts.n_columns), columns).astype(np.float32)
+    tokens = np.concatenate([shard.csr() @ chosen for shard in counts.shards]) @ shares.csr()
     result: list[dict[str, float]] = []
     # A few topics at a time, so that no second copy of Φ is made.
     for some in np.array_split(components, -(-len(components) // 32)):
         block = model.components_[some][:, columns]
         for weights, best in zip(block, top_terms(block, n) if len(columns) else block, strict=True):
             # A topic of a few short documents has fewer than n terms of its own; the rest is smoothing.
-            floor = weights.min(initial=1) if len(best) and weights.min() < weights.max() else 0
+            floor = min(LEAST_TOKENS / max(tokens[len(result)], 1e-9), weights.max(initial=0) / 2)
             result.append({})
             for term in best:
                 if weights[term] > floor:
-                    result[-1].setdefault(terms.shown[columns[term]], float(f"{weights[term]:.5g}"))
+                    result[-1].setdefault(shown[columns[term]], float(f"{weights[term]:.5g}"))
     return result
 
 
