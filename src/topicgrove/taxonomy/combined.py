@@ -12,7 +12,7 @@ from scipy.special import expit
 from topicgrove.taxonomy.counts import PairCounts, positions
 from topicgrove.taxonomy.scorers import Lookup
 
-# A logistic regression on the detection benchmarks' validation folds; `python -m benchmarks.taxonomy` prints it again.
+# A logistic regression on the detection benchmarks' validation folds; `python -m benchmarks.taxonomy` fits one.
 WEIGHTS = {
     "stated": 0.28,  # the weight of the pair's matches
     "stated_inversely": -0.65,
