@@ -19,6 +19,7 @@ import topicgrove as tg
 from benchmarks.judge import parser
 
 THRESHOLDS = (0.001, 0.01, 0.05, 0.1, 0.2, 0.3, 0.5)
+RANKED = 50
 HELD_BACK = "science/sci.med"
 
 
@@ -48,11 +49,12 @@ def flood(arguments, folder, name, base, added):
         grove.add(rows(added, "a"), concatenate=way == "concatenated")
         seconds, report = time.perf_counter() - began, grove.score()
         means = [report.edges.filter(report.edges["strength"] >= least)["embed_sim"].mean() for least in THRESHOLDS]
+        ranking = report.ranking.filter(k=RANKED).drop("level").mean()
         print(
             f"  {way}: {seconds:.1f} s, levels {grove.tree.level_sizes}, tree_f1 {tree_f1(shared, grove, base, 'b')} "
             f"and {tree_f1(shared, grove, added, 'a')}, top-level ids kept {surviving(first.tree, grove.tree):.0%}\n"
             f"    EmbedSim from Ψ = {THRESHOLDS}: {[mean and round(mean, 3) for mean in means]}\n"
-            f"    ranking quality, mean of the levels: {report.ranking.drop('level').group_by('k').mean().sort('k').to_dicts()}",
+            f"    ranking quality, mean of the levels: {ranking.to_dicts()}",
             flush=True,
         )
     if arguments.plots:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from functools import cache, cached_property
 from itertools import accumulate, islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -22,7 +23,7 @@ from topicgrove.text.ranges import ranges
 _BATCH = 256
 # A frame without columns would lose its number of rows. Sources strip the names of their columns, so none has this one.
 _ROW = " row"
-_DOCUMENTS = {
+_DOCUMENTS: dict[str, Any] = {
     "source": pl.String,
     "id": pl.String,
     "title": pl.String,

@@ -27,15 +27,15 @@ class _Stack(ShardedMatrix):
         self.__dict__["_bounds"] = np.cumsum([0, *(piece.n_rows for piece in pieces)])
 
     @cached_property
-    def indptr(self) -> np.ndarray:  # type: ignore[override]
+    def indptr(self) -> np.ndarray:
         return np.cumsum(np.concatenate([[0], *(np.diff(piece.indptr) for piece in self._pieces)]))
 
     @cached_property
-    def indices(self) -> np.ndarray:  # type: ignore[override]
+    def indices(self) -> np.ndarray:
         return np.concatenate([piece.indices for piece in self._pieces])
 
     @cached_property
-    def data(self) -> np.ndarray:  # type: ignore[override]
+    def data(self) -> np.ndarray:
         return np.concatenate([piece.data for piece in self._pieces])
 
     @cached_property

@@ -15,6 +15,7 @@ from starlette.types import ASGIApp
 
 from topicgrove.errors import InputError
 from topicgrove.web.answers import ANSWERS, search_by_upload
+from topicgrove.web.edits import edit_asked
 from topicgrove.web.guard import Guard
 from topicgrove.web.live import LiveGrove
 from topicgrove.web.query import Query
@@ -39,9 +40,14 @@ def application(live: LiveGrove) -> ASGIApp:
     async def upload(request: Request) -> Response:
         return await run_in_threadpool(respond, search_by_upload, request, await body_of(request))
 
+    def edit(request: Request) -> Response:
+        done = live.edit(edit_asked(Query(request.query_params)))
+        return JSONResponse({"edit": str(done)}, headers={"Grove-Version": str(live.current.version)})
+
     routes = [
         *(answering(name, answer) for name, answer in ANSWERS.items()),
         Route("/api/search", upload, methods=["POST"]),
+        Route("/api/edit", edit, methods=["POST"]),
         *(_page_file(path) for path in PAGE.rglob("*") if path.suffix in _TYPES),
     ]
     handlers = dict.fromkeys([InputError, HTTPException, ClientDisconnect, Exception], _failure)

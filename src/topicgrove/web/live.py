@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,6 +14,7 @@ from topicgrove.grove import api
 from topicgrove.grove.grove import Grove
 from topicgrove.progress import log
 from topicgrove.store import manifest
+from topicgrove.tree.edits import Edit
 from topicgrove.views.map.data import map_data
 
 POLL_SECONDS = 0.25
@@ -51,10 +52,22 @@ class LiveGrove:
     def __init__(self, path: Path) -> None:
         self._path = path.expanduser()
         self._seen = self._stamp()
+        self._turn = threading.RLock()  # the watcher and the page's edits take turns
         self.current = Generation.open(self._path)
+
+    def edit(self, make: Callable[[Grove], Edit]) -> Edit:
+        """Change the grove on disk, and serve the result before answering."""
+        with self._turn:
+            edit = make(api.open(self._path, threads=1))
+            self.refresh()
+        return edit
 
     def refresh(self) -> None:
         """Take up a changed grove. If it cannot be opened, the last one that could stays."""
+        with self._turn:
+            self._refresh()
+
+    def _refresh(self) -> None:
         stamp = self._stamp()
         if stamp in (self._seen, None):
             return

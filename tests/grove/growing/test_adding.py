@@ -180,6 +180,12 @@ def test_concatenation_fits_afresh_and_still_passes_the_ids_on(grove):
         grove.add(more(2, 8), concatenate=True, freeze=True)
 
 
+def test_a_handful_of_documents_does_not_dictate_the_tree_of_many():
+    grove = tg.build(articles(4), levels=4, threads=1)
+    assert grove.add(articles(120)[4:]).rounds == 0
+    assert grove.documents.group_by("path", "desk").len()["len"].to_list() == [30] * 4
+
+
 def test_an_unsaved_grove_changes_and_then_saves(tmp_path):
     grove = tg.build(articles(120), levels=4)
     grove.add(more(3, 1))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -59,7 +59,7 @@ class Divider:
         """(rows, parts), summing to 1. A row that is like none goes to the first."""
         likeness = (counts.sorted_indices().log1p() @ (self.centres * self.idf[:, None])) ** SHARPNESS
         likeness[:, 0] += ~likeness.any(axis=1)
-        return likeness / sum(likeness.T)[:, None]
+        return likeness / reduce(np.add, likeness.T)[:, None]
 
 
 class Replay:
@@ -139,11 +139,11 @@ class Replay:
 
 
 def _divide(own: np.ndarray, homes: np.ndarray, division: Division, divider: Divider, counts: Counts) -> None:
-    pool, lives_there = sum(own.T[division.pooled]), np.isin(homes, division.pooled)
+    pool, lives_there = reduce(np.add, own.T[division.pooled]), np.isin(homes, division.pooled)
     if len(rows := np.flatnonzero((pool > 0) | lives_there)):
         parts = divider.parts(counts(rows))
         own[:, division.pooled] = 0
-        own[np.ix_(rows, division.parts)] = parts * pool[rows, None]
+        own[rows[:, None], division.parts] = parts * pool[rows, None]
         homes[lives_there] = np.array(division.parts)[parts[lives_there[rows]].argmax(axis=1)]
 
 

@@ -14,6 +14,7 @@ from topicgrove.grove.reading import Split
 from topicgrove.models.growth.admission import round_sizes
 from topicgrove.models.growth.merging import merged
 from topicgrove.models.growth.nodes import Clusterer, Node
+from topicgrove.models.growth.sharing import FEWEST_PROTECTED, UNEQUAL
 from topicgrove.models.registry import configured
 from topicgrove.models.start.tree import MOST_DOCUMENTS, Start
 from topicgrove.progress import stage
@@ -45,9 +46,10 @@ def refit(draft: Draft, documents: Iterable[Split], concatenate: bool) -> int:
         base, new = np.flatnonzero(has_terms & (homes >= 0)), np.flatnonzero(has_terms & (homes < 0))
         sample = clusterer.sample(base, MOST_DOCUMENTS)
         tree = Node.of(np.array(old.fitted_tree.parent_positions), sample, homes[sample])
-        if concatenate or not tree.children:
+        is_handful = len(base) < FEWEST_PROTECTED and len(new) >= UNEQUAL * len(base)
+        if concatenate or is_handful or not tree.children:
             return None
-        rounds.extend(round_sizes(len(base), len(new)))
+        rounds.extend(round_sizes(len(base), len(new)) or [0])
         with stage("Merging"):
             return merged(tree, len(base), new, clusterer).start()
 

@@ -29,6 +29,8 @@ def remove_documents(grove: Grove, ids: Iterable[str], source: str | None) -> Ch
     with grove.changing() as draft:
         before = draft.grove
         rows = before.shelf.find_all(ids, source)
+        if not len(rows):
+            raise InputError("Give the id of at least one document to remove.")
         drop(draft, rows)
         summarise(draft, before.summary.unreadable)
         return Changes.between(before, draft.grove, removed=len(rows))

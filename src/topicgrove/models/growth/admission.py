@@ -40,7 +40,7 @@ def admit(tree: Node, newcomers: Node, kinship: Kinship) -> None:
         for number in range(judged, cluster_of[turn[-1]] + 1):
             rows = clusters[number].own
             familiar[number] = len(rows) < FEWEST or leaves.familiarity(rows) >= FAMILIAR
-        judged = cluster_of[turn[-1]] + 1
+        judged = int(cluster_of[turn[-1]]) + 1
         leaves.take(ranked[turn[familiar[cluster_of[turn]]]])
     for number in np.flatnonzero(familiar):
         clusters[number].own = NO_ROWS

@@ -8,11 +8,12 @@ from topicgrove.models.growth.nodes import Node
 # On posts and encyclopedias in two languages, a topic and a fresh sample of its subject had a kinship of 0.7 to 1.
 SAME = 0.7
 # Neighbours at the top had about 0.35, and less where subjects share few words. The tree's own figure, within these
-# bounds, is the kinship that makes two branches related; the next three are multiples of it.
+# bounds, is the kinship that makes two branches related; the next two are multiples of it.
 RELATED = (0.1, 0.35)
 INSIDE = 1.45
 LOOSELY = 0.7
-# New branches that together are no larger than this many of the tree's own need only be loosely related.
+# New branches that together are no larger than this many of the tree's own need only be loosely related
+# to share a head. Larger ones must reach the upper bound, or a whole flood would end under one.
 SMALL = 1.5
 # A branch with less than this part of the mean size of a level's topics does not stand among them.
 SLIGHT = 0.1
@@ -31,7 +32,8 @@ class Grafter:
 
     def hosts(self, branches: list[Node]) -> dict[Node, Node]:
         """For those branches that have one, the top-level topic that they are the same as, alone or together."""
-        kin, hosts = self._kin(branches, self._tree.children), {}
+        kin = self._kin(branches, self._tree.children)
+        hosts: dict[Node, Node] = {}
         for place, host in enumerate(self._tree.children):
             near = np.flatnonzero((kin.argmax(axis=1) == place) & (kin[:, place] >= INSIDE * self._related))
             together = len(near) and self._kin([Node([branches[i] for i in near])], [host]) >= SAME
@@ -41,7 +43,8 @@ class Grafter:
     def gathered(self, branches: list[Node]) -> list[Node]:
         """Related branches under one head, so that a narrow flood takes few places at the top."""
         small = SMALL * len(self._tree.rows) / len(self._tree.children)
-        return self._kinship.joined(branches, lambda size: self._related * np.where(size <= small, LOOSELY, 1), Node)
+        loosely = LOOSELY * self._related
+        return self._kinship.joined(branches, lambda size: np.where(size <= small, loosely, RELATED[1]), Node)
 
     def graft(self, branches: list[Node], parent: Node) -> None:
         """Put each branch somewhere under `parent`. They are compared with what was there, not with each other."""

@@ -1,8 +1,10 @@
 """The start for a collection that has grown: its tree as it was, deeper and broader where the newcomers need it."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
+from scipy.cluster import hierarchy
 
 from topicgrove.models.growth.admission import FEWEST, admit
 from topicgrove.models.growth.grafting import Grafter
@@ -16,6 +18,8 @@ SWOLLEN, CROWDED = 1.25, 2.0
 OVERCROWDED = 6.0
 # Leaves that are this much akin are one subject, cut in two only to fill a level.
 TWINS = 0.9
+# When a collection outgrows its depth, a topic with so many leaves gets them in groups of about so many.
+WIDE, GROUP = 6, 3
 
 
 def merged(tree: Node, n_base: int, new_rows: np.ndarray, clusterer: Clusterer) -> Node:
@@ -25,7 +29,8 @@ def merged(tree: Node, n_base: int, new_rows: np.ndarray, clusterer: Clusterer) 
     # Someone who asked for a coarse or a fine tree gets new branches of the same grain.
     grain = len(list(tree.leaves())) / suited_levels(None, n_base, flat=clusterer.flat)[-1]
     whole = _levels(n_base + len(new_rows), grain, clusterer.flat)
-    height = 1 if clusterer.flat else max(tree.height, len(whole) + 1)
+    had_height = tree.height
+    height = 1 if clusterer.flat else max(had_height, len(whole) + 1)
     newcomers = clusterer.tree(new_rows, _levels(len(new_rows), grain, clusterer.flat))
 
     weights = np.zeros(clusterer.counts.n_rows)
@@ -50,6 +55,9 @@ def merged(tree: Node, n_base: int, new_rows: np.ndarray, clusterer: Clusterer) 
             grafter.graft(guests.children, host)
     if strangers := _without_twins(Node([it for it in newcomers.children if it not in hosts]), kinship):
         grafter.graft(grafter.gathered(strangers), tree.pruned())
+    if len(whole) > had_height:
+        for topic in tree.pruned().children:
+            _deepen(topic, kinship)
     tree.pruned().limit(height)
     return tree
 
@@ -58,6 +66,17 @@ def _levels(n_documents: int, grain: float, flat: bool) -> Sequence[int]:
     *upper, leaves = suited_levels(None, n_documents, flat=flat)
     leaves = int(np.clip(round(leaves * grain), 1, max(n_documents // FEWEST, 1)))
     return [*(size for size in upper if 2 * size <= leaves), leaves]
+
+
+def _deepen(node: Node, kinship: Kinship) -> None:
+    """Put a level between a topic and its leaves, where they are many."""
+    if node.height > 1:
+        for child in node.children:
+            _deepen(child, kinship)
+    elif len(node.children) >= WIDE:
+        merges = hierarchy.ward(kinship.directions(node.children))
+        labels = hierarchy.fcluster(merges, round(len(node.children) / GROUP), "maxclust")
+        node.children = [Node(list(compress(node.children, labels == label))) for label in np.unique(labels)]
 
 
 def _without_twins(node: Node, kinship: Kinship) -> list[Node]:
