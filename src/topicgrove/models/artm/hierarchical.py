@@ -7,7 +7,7 @@ from topicgrove.models.artm.model import Recipe, RegularisedModel
 from topicgrove.models.artm.regularisers import DampShared, Regulariser, SmoothTerms
 
 # Enough damping that topics show different words, and little enough to leave held-out fit nearly as it was.
-USUAL_REGULARISERS = (SmoothTerms(0.01), DampShared(1.0))
+USUAL_REGULARISERS = (SmoothTerms(0.005), DampShared(1.0))
 
 
 class HierarchicalARTM(RegularisedModel):

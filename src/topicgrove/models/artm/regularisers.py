@@ -118,7 +118,7 @@ class DampShared(TermRegulariser):
     x is the term's mean probability in the other topics, in units of `halfway` times that of a typical token.
     """
 
-    halfway: float = 5.0
+    halfway: float = 2.8
 
     def adjustment(self, topics: Topics) -> np.ndarray:
         shared = topics.term_counts / np.maximum(topics.mass, 1e-9).astype(np.float32)
