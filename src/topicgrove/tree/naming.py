@@ -44,7 +44,7 @@ def name_topics(branches: Branches, candidates: Sequence[Candidates]) -> list[st
 
 
 def _choose(candidates: Candidates, inherited: list[str], taken: list[str], used: set[frozenset[str]]) -> list[str]:
-    """Greedily by precision and recall. A child that one term has covered counts less for the next, so a name spans its topic."""
+    """Greedily by precision and recall. A child that one term covers counts less for the next, so all get a say."""
     terms = candidates.terms
     appeal = candidates.appeal * [INHERITED ** ((term in inherited) + 2 * (term in taken)) for term in terms]
     reach = candidates.covered / candidates.sizes[:, None]
