@@ -1,6 +1,7 @@
 """Newcomers enter a tree in rounds, the most familiar first (after the iterative algorithm of Belyy et al. 2018)."""
 
 import math
+from itertools import compress
 
 import numpy as np
 
@@ -42,8 +43,8 @@ def admit(tree: Node, newcomers: Node, kinship: Kinship) -> None:
             familiar[number] = len(rows) < FEWEST or leaves.familiarity(rows) >= FAMILIAR
         judged = int(cluster_of[turn[-1]]) + 1
         leaves.take(ranked[turn[familiar[cluster_of[turn]]]])
-    for number in np.flatnonzero(familiar):
-        clusters[number].own = NO_ROWS
+    for cluster in compress(clusters, familiar):
+        cluster.own = NO_ROWS
     newcomers.pruned()
 
 
