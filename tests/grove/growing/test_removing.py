@@ -3,7 +3,7 @@ import pytest
 import topicgrove as tg
 from tests.articles import articles, write_csv
 from tests.groves import check_agreement, copy_of, everything_in, paths, topic_about
-from topicgrove.store.change import amending
+from tests.taxonomy.prose import documents, taxonomy  # noqa: F401
 
 SECRETS = ["zanzibarite", "whistleblower", "dossier", "confidential", "informant", "quillfeather", "galaxies", "leak-"]
 
@@ -72,16 +72,19 @@ def test_the_id_of_an_emptied_topic_is_never_used_again(articles_grove, tmp_path
     assert topic_about(grove, "saxophone", 2).id == "t17"
 
 
-def test_a_taxonomy_is_dropped_with_a_notice_since_it_quotes_the_documents(articles_grove, tmp_path, caplog):
-    grove = copy_of(articles_grove, tmp_path)
-    with amending(grove.path) as change:
-        (change_folder := change.segment("taxonomy")).joinpath("quote.txt").write_text("a sentence")
-        change.commit({"taxonomy": [change_folder]})
-    grove.add([{"text": "A comet."}])
-    assert grove.snapshot.has("taxonomy")
-    grove.remove("a000")
-    assert not list(grove.path.rglob("quote.txt"))
-    assert "taxonomy build" in caplog.text
+def test_a_taxonomy_loses_only_the_evidence_of_what_is_removed_or_replaced(taxonomy, tmp_path):  # noqa: F811
+    def quotes(taxonomy):
+        evidence = taxonomy.quoted(taxonomy.pairs, 99)["evidence"].to_list()
+        return {(quote["id"], quote["sentence"]) for own in evidence for quote in own}
+
+    grove, rows = copy_of(taxonomy.grove, tmp_path), documents()
+    assert grove.add([{"id": f"new{row['id']}", "text": row["text"]} for row in articles(24, 1)]).rounds
+    assert quotes(grove.taxonomy) == quotes(taxonomy)
+    grove.remove(rows[0]["id"])
+    grove.add([rows[1] | {"text": "A plain comet."}], replace=True)
+    left = {quote for quote in quotes(taxonomy) if quote[0] not in (rows[0]["id"], rows[1]["id"])}
+    assert quotes(grove.taxonomy) == left != set()
+    assert b"zanthium" not in everything_in(grove.path)
 
 
 def test_an_unknown_or_ambiguous_id_removes_nothing(articles_grove, tmp_path, command):

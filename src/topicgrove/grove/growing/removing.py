@@ -11,13 +11,13 @@ from topicgrove.corpus.corpus import Corpus
 from topicgrove.corpus.forgetting import forget
 from topicgrove.errors import InputError
 from topicgrove.grove.building import indexed, settle, summarise
+from topicgrove.grove.concepts.building import taxonomy_without
 from topicgrove.grove.describing import Terms
 from topicgrove.grove.draft import Draft
 from topicgrove.grove.grove import Grove
 from topicgrove.grove.growing.changes import Changes
 from topicgrove.grove.growing.refitting import inherit
 from topicgrove.grove.shelf import Shelf, shelve
-from topicgrove.progress import log
 from topicgrove.shards.folder import Folder
 from topicgrove.tree.edits import Edit, Refile, Split, log_to_json
 from topicgrove.tree.topic_tree import TopicTree
@@ -49,10 +49,8 @@ def drop(draft: Draft, rows: np.ndarray) -> None:
     remaining = shelve(old.shelf.splits(np.flatnonzero(kept)), documents)
     gone = forget(old.corpus, kept_passages, remaining, counted, old.workers)
     index = indexed(draft, documents, Corpus.open(Folder(counted)))
-    draft.put(documents=[documents], corpus=[counted], index=[index], taxonomy=[])
+    draft.put(documents=[documents], corpus=[counted], index=[index], taxonomy=taxonomy_without(draft, old, kept))
     draft.note(edits=log_to_json(_about_stored(old.edits, draft.grove.shelf)) or None)
-    if old.snapshot.has("taxonomy"):
-        log.warning("The taxonomy quoted the documents, so it is dropped. `topicgrove taxonomy build` makes it again.")
 
     terms = Terms.of(draft.grove.corpus.vocabulary, old.model_terms)
     tree = settle(draft, old.model, draft.model_counts(), terms)
