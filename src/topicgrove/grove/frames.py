@@ -1,6 +1,5 @@
 """A grove's topics and documents as data frames."""
 
-import numpy as np
 import polars as pl
 
 from topicgrove.grove.shelf import Shelf
@@ -27,10 +26,9 @@ def topics_frame(tree: TopicTree) -> pl.DataFrame:
     return pl.DataFrame(rows)
 
 
-def documents_frame(shelf: Shelf, homes: pl.DataFrame, passage_languages: np.ndarray) -> pl.DataFrame:
+def documents_frame(shelf: Shelf, homes: pl.DataFrame, languages: pl.Series) -> pl.DataFrame:
     stored = shelf.documents
-    firsts = shelf.passages["document"].is_first_distinct().to_numpy()
-    own = homes.with_columns(stored["title"], language=pl.Series(passage_languages[firsts]))
+    own = homes.with_columns(stored["title"], language=languages)
     own = own.select("id", "title", "path", "home", "source", "language")
     if stored["date"].is_not_null().any() and "date" not in shelf.metadata:
         own = own.with_columns(stored["date"])

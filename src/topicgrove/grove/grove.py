@@ -105,7 +105,14 @@ class Grove:
         """A row for each document: `id`, `title`, `path`, `home`, `source`, `language` and the sources' columns."""
         from topicgrove.grove.frames import documents_frame
 
-        return documents_frame(self.shelf, self.placed.homes(), self.corpus.languages)
+        return documents_frame(self.shelf, self.placed.homes(), self.languages)
+
+    @cached_property
+    def languages(self) -> "pl.Series":
+        """Each document's language as it was detected. In `documents`, a source's own column may have that name."""
+        import polars as pl
+
+        return pl.Series(self.corpus.languages[self.shelf.passages["document"].is_first_distinct().to_numpy()])
 
     @cached_property
     def passages(self) -> "pl.DataFrame":

@@ -73,6 +73,11 @@ def test_added_documents_are_said_to_be_missing_until_it_is_built_again(copy, ca
     assert copy.build_taxonomy().isa("tuba")["broader"].to_list() == ["instrument"]
 
 
+def test_a_column_called_language_is_not_taken_for_the_detected_one(copy):
+    copy.add([{"text": "The orchestra has brass instruments such as tubas.", "language": "English"}])
+    assert copy.build_taxonomy().find("tuba") == ["tuba"]
+
+
 def test_clusters_cover_every_term_and_match_the_topic_that_their_evidence_lives_in(copy):
     topics = copy.taxonomy.topics(depth=2)
     assert (

@@ -48,7 +48,7 @@ class Options:
 def build_taxonomy(grove: Grove, options: Options) -> None:
     options.check()
     with grove.changing() as draft:
-        languages = draft.grove.documents["language"].to_list()
+        languages = draft.grove.languages.to_list()
         if not set(languages) & set(LANGUAGES):
             raise InputError(
                 f"{grove.path}: no document is in a language that has patterns ({', '.join(LANGUAGES)}). "
@@ -74,7 +74,7 @@ def taxonomy_without(draft: Draft, old: Grove, kept: np.ndarray) -> list[Path]:
     about, matches = old.taxonomy.summary, old.taxonomy.matches
     rows = matches["document"].to_numpy()
     matches = matches.with_columns(document=(np.cumsum(kept) - 1)[rows]).filter(kept[rows])
-    languages = old.documents["language"].filter(kept)[: kept[: about["documents"]].sum()].to_list()
+    languages = old.languages.filter(kept)[: kept[: about["documents"]].sum()].to_list()
     return _written(draft, matches, languages, Options(**about["options"]))
 
 

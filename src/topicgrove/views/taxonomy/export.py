@@ -54,7 +54,7 @@ def _skos(taxonomy: Taxonomy, base: str) -> str:
         return f"<{base}{quote(term, safe='')}>"
 
     firsts = taxonomy.mentions.unique("term", keep="first").sort("term")
-    languages = taxonomy.grove.documents["language"].gather(firsts["document"])
+    languages = taxonomy.grove.languages.gather(firsts["document"])
     broader = dict(taxonomy.pairs.group_by("narrower").agg("broader").iter_rows())
     narrower = dict(taxonomy.pairs.group_by("broader").agg("narrower").iter_rows())
     blocks = ["@prefix skos: <http://www.w3.org/2004/02/skos/core#>", f"<{base}> a skos:ConceptScheme"]
