@@ -40,6 +40,8 @@ def test_seed_words_steer_a_flat_model_too():
         "\ufeff- Sport\r\n\r\n    * Tennis : racket; lob,\r\n- comet,orbit",
         "# Sport\n## Tennis: racket, lob\n# comet, orbit",
         "1. Sport:\n   1.1. Tennis: racket, lob\n2. comet, orbit",
+        "1. Sport\n1.1 Tennis: racket, lob\n2. comet, orbit",
+        "**Sport**\r\n=====\r\n  - **Tennis:** racket, lob\n---\ncomet, orbit",
     ],
 )
 def test_an_outline_reads_the_same_however_it_was_typed(text, tmp_path):

@@ -12,7 +12,10 @@ from topicgrove.sources.inputs import existing
 from topicgrove.tree.edits import checked_name
 
 MOST_TOPICS, MOST_DEPTH, MOST_BYTES = 500, 5, 2**20
-_LINE = re.compile(r"(?P<indent>\s*)(?:(?P<heading>#+)\s*|[-*+•]\s+|\d+(?:\.\d+)*[.)]\s+)?(?P<text>.*)")
+_LINE = re.compile(
+    r"(?P<indent>\s*)(?:(?P<heading>#+)\s*|[-*+•]\s+|\d+(?:(?P<sub>(?:\.\d+)+)[.)]?|[.)])\s+)?(?P<text>.*)"
+)
+_MARKS = re.compile(r"^[-=*_]{3,} *$|\*\*", re.MULTILINE)  # bold type, rules and underlining
 _BELOW_HEADINGS = 100
 
 
@@ -57,12 +60,14 @@ def _lines(path: Path) -> Iterator[tuple[int, str, tuple[str, ...]]]:
         text = path.read_text("utf-8-sig")
     except UnicodeDecodeError:
         raise InputError(f"{path}: is not UTF-8 text. Save it as UTF-8.") from None
-    for line in filter(None, map(_LINE.fullmatch, text.expandtabs(4).splitlines())):
+    for line in filter(None, map(_LINE.fullmatch, _MARKS.sub("", text).expandtabs(4).splitlines())):
         name, colon, seeds = line["text"].partition(":")
         if not colon and "," in name:
             name, seeds = "", name
         if name.strip() or _words(seeds):
-            margin = len(line["heading"] or "") or _BELOW_HEADINGS + len(line["indent"])
+            margin = len(line["heading"] or "") or _BELOW_HEADINGS + len(line["indent"]) + (line["sub"] or "").count(
+                "."
+            )
             yield margin, name.strip(), _words(seeds)
 
 
