@@ -18,7 +18,7 @@ EXAMPLES = 250
 
 
 def split_of(draft: Draft, topic: Topic, n_parts: int) -> Regroup | Split:
-    if not isinstance(n_parts, int) or not 2 <= n_parts <= MOST_PARTS:
+    if not isinstance(n_parts, int | np.integer) or not 2 <= n_parts <= MOST_PARTS:
         raise InputError(f"A topic is split into 2 to {MOST_PARTS} parts, not {n_parts!r}.")
     grove, growth = draft.grove, draft.grove.noted("growth")
     new = [f"t{growth['numbered'] + number}" for number in range(1, n_parts)]
