@@ -40,7 +40,7 @@ def run(arguments: argparse.Namespace) -> None:
         **flags.given(arguments, *GROUPS.values()),
     )
     if arguments.json:
-        print_json({"grove": grove.path, "documents": grove.summary.documents, **asdict(grove.summary)})
+        print_json({"grove": arguments.output, "documents": grove.summary.documents, **asdict(grove.summary)})
     else:
         print_text(f"{outline(grove.tree, depth=1, width=width())}\n\n{grove.summary}")
-        print_text(f"Saved {grove.path}. `topicgrove show` gives its whole tree.")
+        print_text(f"Saved {arguments.output}. `topicgrove show` gives its whole tree.")

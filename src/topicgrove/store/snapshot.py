@@ -47,7 +47,7 @@ class Snapshot:
 
     @classmethod
     def open(cls, path: Path) -> Self:
-        manifest = Manifest.read(path)
+        manifest, path = Manifest.read(path), path.absolute()  # the working directory may change later
         names = [name for part in manifest.parts.values() for name in part]
         try:
             return cls(path, manifest, {name: Segment(path / SEGMENTS / name, manifest.files[name]) for name in names})

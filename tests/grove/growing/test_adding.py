@@ -193,3 +193,51 @@ def test_an_unsaved_grove_changes_and_then_saves(tmp_path):
     grove.remove("a000")
     grove.save(tmp_path / "g")
     assert tg.open(tmp_path / "g").summary.documents == 122
+
+
+def test_the_same_short_answer_from_somebody_else_is_added_but_a_revised_row_is_not():
+    def month(seed, **columns):
+        texts = ["Great wine", *(row["text"] for row in articles(24, seed))]
+        return [{"who": f"{seed}-{number}", "text": text} | columns for number, text in enumerate(texts)]
+
+    grove = tg.build(month(1), levels=4)
+    assert grove.add(month(2), freeze=True).added == 25
+    assert grove.add(month(2)).added == 0
+    assert grove.add(month(1, status="closed") + month(2, status="closed") + month(3), freeze=True).added == 25
+    assert sorted(grove.documents["who"]) == sorted(row["who"] for seed in (1, 2, 3) for row in month(seed))
+
+
+@pytest.mark.parametrize(("built", "added"), [("ab", "a"), ("a", "ba")])
+def test_a_file_stays_one_source_with_or_without_its_namesake(built, added, tmp_path):
+    rows = {"a": articles(24, 1), "b": articles(24, 2)}
+
+    def files(folders):
+        for folder in folders:
+            (tmp_path / folder).mkdir(exist_ok=True)
+        return [write_csv(tmp_path / folder / "data.csv", rows[folder]) for folder in folders]
+
+    grove = tg.build(files(built), levels=4)
+    source = grove.documents["source"][0]
+    rows["a"][0]["text"] = "A revised comet."
+    assert grove.add(files(added), replace=True, freeze=True).replaced == 1
+    assert grove.summary.sources == {source: 24, "b/data.csv": 24}
+    assert (grove.text("a000", source), grove.text("a000", "b/data.csv")) == (
+        rows["a"][0]["text"],
+        rows["b"][0]["text"],
+    )
+
+
+def test_a_file_is_known_by_itself_and_within_its_folder(grove, tmp_path):
+    (folder := tmp_path / "notes" / "may").mkdir(parents=True)
+    for name in ("comet", "oboe"):
+        (folder / f"{name}.txt").write_text(f"A note on the {name}.")
+    assert grove.add(folder / "comet.txt").added == grove.add(folder.parent).added == 1
+    assert grove.add(sorted(folder.iterdir())).unchanged == 2
+
+
+def test_a_change_goes_to_the_folder_that_was_opened_wherever_the_process_has_gone(grove, monkeypatch):
+    monkeypatch.chdir(grove.path.parent)
+    opened = tg.open(grove.path.name)
+    monkeypatch.chdir("..")
+    opened.add(more(1, 1))
+    assert tg.open(grove.path).summary.documents == 361
