@@ -15,6 +15,9 @@ WORTH_ADDING = 0.55
 INHERITED = 0.5
 # The weight of recall against precision. Above a half, since a name should fit most of its topic before it is unique.
 BREADTH = 0.58
+# How much of the child that it fits best a chosen term accounts for; and of a leaf, which has no parts to choose among.
+COVERS_CHILD = 0.6
+COVERS_LEAF = 0.3
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,7 @@ def _choose(candidates: Candidates, inherited: list[str], taken: list[str], used
             break
         name.append(terms[best])
         first = first or scores[best]
-        uncovered *= 1 - 0.6 * reach[:, best] / max(reach[:, best].max(), 1e-9)
+        uncovered *= 1 - (COVERS_CHILD if len(reach) > 1 else COVERS_LEAF) * reach[:, best] / max(reach[:, best].max(), 1e-9)
         appeal = appeal * [not _overlap(term, terms[best]) for term in terms]
     return name
 
