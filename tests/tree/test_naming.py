@@ -20,7 +20,7 @@ def test_a_name_does_not_say_one_word_twice():
 
 def test_a_child_says_more_than_its_parent_and_differs_from_its_sibling():
     topics = [leaf(car=90, road=5), leaf(car=90, engine=5), leaf(car=90, engine=5, tyre=4)]
-    assert name_topics(Branches(np.array([-1, 0, 0])), topics) == ["Car", "Car & engine", "Tyre"]
+    assert name_topics(Branches(np.array([-1, 0, 0])), topics) == ["Car", "Car & engine", "Tyre & car"]
 
 
 def test_a_parents_name_spans_its_children():

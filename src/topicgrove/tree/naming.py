@@ -51,7 +51,7 @@ def _choose(candidates: Candidates, inherited: list[str], taken: list[str], used
     terms = candidates.terms
     appeal = candidates.appeal * [INHERITED ** ((term in inherited) + 2 * (term in taken)) for term in terms]
     reach = candidates.covered / candidates.sizes[:, None]
-    uncovered = np.ones(len(reach))
+    uncovered, covers = np.ones(len(reach)), COVERS_CHILD if len(reach) > 1 else COVERS_LEAF
     name: list[str] = []
     first = 0.0
     while appeal.any():
@@ -64,7 +64,7 @@ def _choose(candidates: Candidates, inherited: list[str], taken: list[str], used
             break
         name.append(terms[best])
         first = first or scores[best]
-        uncovered *= 1 - (COVERS_CHILD if len(reach) > 1 else COVERS_LEAF) * reach[:, best] / max(reach[:, best].max(), 1e-9)
+        uncovered *= 1 - covers * reach[:, best] / max(reach[:, best].max(), 1e-9)
         appeal = appeal * [not _overlap(term, terms[best]) for term in terms]
     return name
 
