@@ -72,13 +72,13 @@ def traffic():
 def placing(path):
     """The step over documents alone, with a stored grove's model and counts."""
     grove, seconds = tg.open(path, threads=1), {}
-    placer = Placer(grove.model, grove.workers)
+    placer = Placer(grove.fitted_model, grove.workers)
     with tempfile.TemporaryDirectory() as folder:
         counts = masked(grove.corpus.counts, grove.model_terms, grove.workers, Path(folder, "counts"))
-        grove.model.shares(counts.shards[0])  # lays the topics out, as a fit does
+        grove.fitted_model.lay_out()  # as a fit does
         for n in (1, 2):
             with cluster_of(n) as client, connected(client, lambda: Path(folder)):
-                list(grove.workers.spread(grove.model.shares, [counts.shard(0, 1)] * 2 * n))
+                list(grove.workers.spread(grove.fitted_model.shares, [counts.shard(0, 1)] * 2 * n))
                 began = time.perf_counter()
                 Placement.of(placer.blocks(counts), placer.branches, Path(folder, f"placed-{n}"))
                 seconds[n] = time.perf_counter() - began

@@ -15,7 +15,7 @@ import topicgrove as tg
 from tests.articles import articles
 from tests.models.planted import planted
 from topicgrove.models import training
-from topicgrove.models.registry import describe, revive
+from topicgrove.models.registry import describe, fitted, revive
 from topicgrove.shards import matrix
 from topicgrove.tree.branches import Branches
 
@@ -73,7 +73,9 @@ def test_one_and_two_threads_give_the_same_bits(model):
 def test_a_revived_model_places_a_document_alike_alone_and_in_a_batch(model, weights):
     together = model.set_params(weights=weights).fit_transform(DATA.counts)
     state = {name: np.broadcast_to(array, array.shape) for name, array in model.state().items()}
-    revived = revive(json.loads(json.dumps(describe(model))), state)
+    description = json.loads(json.dumps(describe(model)))
+    revived, bare = revive(description, state), fitted(description, state)
+    np.testing.assert_array_equal(bare.shares(matrix.ShardedMatrix.of(DATA.counts).shard(5, 7)), together[5:7])
     for row in (0, 211, 449):
         np.testing.assert_array_equal(revived.transform(DATA.counts[[row]])[0], together[row])
 

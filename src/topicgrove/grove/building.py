@@ -39,6 +39,7 @@ from topicgrove.tree.topic_tree import TopicTree
 if TYPE_CHECKING:
     from topicgrove.grove.joining.ground import Ground
     from topicgrove.models.base import TopicModel
+    from topicgrove.models.fitted import Fitted
     from topicgrove.models.start.tree import Start
 
 # The clustering that a model begins from; None leaves that to the model.
@@ -102,13 +103,13 @@ def fit_topics(draft: Draft, model: "TopicModel", starter: Starter) -> TopicTree
         draft.put(bridge=[saved(draft.change.segment("bridge"), ground.bridge, ground.placer().compass)])
         put(draft, "points", ground.points.blocks())
     draft.note(joining={"joined": joined, "apart": apart} if joined or apart else None)
-    tree = settle(draft, model, counts, terms)
+    tree = settle(draft, model.fitted_, counts, terms)
     if joined and (unmixed := ground.languages.unmixed(draft.grove.placement("passages", edited=False).homes)):
         log.warning(unmixed_warning(unmixed))
     return tree
 
 
-def settle(draft: Draft, model: "TopicModel", counts: ShardedMatrix, terms: Terms) -> TopicTree:
+def settle(draft: Draft, model: "Fitted", counts: ShardedMatrix, terms: Terms) -> TopicTree:
     """Store where every passage and document lives, and return the tree of the topics that are lived in."""
     grove, folder = draft.grove, draft.change.segment("placements")
     placer, sharing = Placer(model, grove.workers, grove.compass), Sharing.among_stored(grove)

@@ -88,14 +88,15 @@ class Newcomers:
 
     def languages(self, grove: "Grove") -> pl.Series:
         """A number for each document's, by the terms of its first passage. Null if it has none."""
+        from topicgrove.models.joining.bridge import row_languages
+
         counts = self.counts[np.unique(self.document_of, return_index=True)[1]]
         of_term = grove.corpus.vocabulary.languages.rank("dense").to_numpy()
-        spoken = sparse.csr_array((of_term[counts.indices], counts.indices, counts.indptr), counts.shape)
-        return pl.Series(spoken.max(axis=1).toarray()).replace(0, None)
+        return pl.Series(row_languages(counts, of_term)).replace(0, None)
 
     def placed(self, grove: "Grove") -> Placed:
         sharing = Sharing.with_stored(grove, self.documents["pair"], self.documents["content"])
-        placer = Placer(grove.model, grove.workers, grove.compass)
+        placer = Placer(grove.fitted_model, grove.workers, grove.compass)
         placement = placer.among(self.modelled, self.points, self.document_of, sharing, grove.fitted_tree)
         if grove.snapshot.has("edited"):
             replay, tree, counts = Replay(grove), grove.tree, of_documents(self.modelled.take, self.document_of)

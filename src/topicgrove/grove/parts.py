@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from topicgrove.grove.placing import Placement
     from topicgrove.grove.shelf import Shelf
     from topicgrove.models.base import TopicModel
+    from topicgrove.models.fitted import Fitted
     from topicgrove.models.joining.bridge import Bridge
     from topicgrove.models.joining.compass import Compass
     from topicgrove.models.training import Step
@@ -30,10 +31,21 @@ if TYPE_CHECKING:
     from topicgrove.shards.workers import Workers
 
 
+# What is read from one part alone, and so holds for as long as that part keeps its segments.
+_READ_FROM = {"shelf": "documents", "corpus": "corpus"} | dict.fromkeys(("model", "fitted_model", "model_terms"), "model")
+
+
 class Parts:
-    def __init__(self, snapshot: Snapshot, threads: int | None = None) -> None:
-        self._snapshot = snapshot
-        self._threads = threads
+    def __init__(self, snapshot: Snapshot, threads: int | None = None, earlier: "Parts | None" = None) -> None:
+        """Segments never change, so what an `earlier` generation has checked and read of them is taken over."""
+        self._snapshot, self._threads = snapshot, threads
+        if earlier:
+            held = {segment.path: segment for segment in earlier.snapshot.segments.values()}
+            segments = {name: held.get(segment.path, segment) for name, segment in snapshot.segments.items()}
+            self._snapshot = replace(snapshot, segments=segments)
+            for name, part in _READ_FROM.items():
+                if name in vars(earlier) and self._snapshot.part(part) == earlier.snapshot.part(part):
+                    vars(self)[name] = vars(earlier)[name]
 
     @property
     def path(self) -> Path:
@@ -102,9 +114,16 @@ class Parts:
         """The fitted estimator. Its columns are `model_terms`, and each fitted topic's `component` is its row."""
         from topicgrove.models.registry import revive
 
+        return revive(self._part("model").json("model.json"), self.fitted_model.state)
+
+    @cached_property
+    def fitted_model(self) -> "Fitted":
+        """What the `model` has learnt. It places documents, and spares the import of scikit-learn."""
+        from topicgrove.models.registry import fitted
+
         part = self._part("model")
         description = part.json("model.json")
-        return revive(description, {name: part.array(f"{name}.npy") for name in description["arrays"]})
+        return fitted(description, {name: part.array(f"{name}.npy") for name in description["arrays"]})
 
     @cached_property
     def model_terms(self) -> np.ndarray:
@@ -149,7 +168,7 @@ class Parts:
         """The words and links of the topics, by each one's `component`: the model's own, unless they were edited."""
         from topicgrove.grove.editing.table import EditedTable
 
-        return EditedTable.open(self._part("edited_topics")) if self._snapshot.has("edited") else self.model
+        return EditedTable.open(self._part("edited_topics")) if self._snapshot.has("edited") else self.fitted_model
 
     @cached_property
     def vectors(self) -> "Rows | None":

@@ -21,7 +21,7 @@ from topicgrove.tree.topic_tree import TopicTree
 if TYPE_CHECKING:
     from topicgrove.grove.joining.pairs import Sharing
     from topicgrove.grove.joining.rows import Rows
-    from topicgrove.models.base import TopicModel
+    from topicgrove.models.fitted import Fitted
     from topicgrove.models.joining.compass import Compass
 
 # A smaller share goes to its siblings, which keeps the stored shares sparse.
@@ -91,7 +91,7 @@ class Placement:
 class Placer:
     """Places passages among all of the model's topics."""
 
-    model: "TopicModel"
+    model: "Fitted"
     workers: Workers
     compass: "Compass | None" = None  # given with points, which then have a say
 

@@ -13,10 +13,11 @@ from sklearn.utils.validation import check_is_fitted, check_non_negative, valida
 from threadpoolctl import threadpool_limits
 
 from topicgrove.errors import InputError
+from topicgrove.models.fitted import Fitted
 from topicgrove.models.start.tree import Start
 from topicgrove.models.training import Checkpoint, State, Training
 from topicgrove.models.weights import TermWeights
-from topicgrove.shards.matrix import Shard, ShardedMatrix
+from topicgrove.shards.matrix import ShardedMatrix
 from topicgrove.shards.workers import Workers
 
 
@@ -47,10 +48,13 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         Fit, top terms and time along the training.
     n_iter_ : int
         The passes that training took.
+    fitted_ : Fitted
+        The same arrays, as the value that places documents.
     """
 
-    # The fitted arrays that `shares` needs besides those that every model has.
-    _saved: ClassVar[tuple[str, ...]] = ()
+    # The fitted arrays besides those that every model has, and what places documents with them.
+    _saved: ClassVar[tuple[str, ...]]
+    _fitted_class: ClassVar[type[Fitted]]
 
     is_tree: ClassVar[bool] = False
 
@@ -64,14 +68,6 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
     @abstractmethod
     def _fit(self, job: Job) -> None:
         """Check the parameters; set `components_`, `parents_` and the attributes named in `_saved`."""
-
-    @abstractmethod
-    def shares(self, shard: Shard) -> np.ndarray:
-        """(documents, topics) float32: how much of each topic a document holds, the topic's subtopics included.
-
-        The top level sums to 1, or to 0 for a document without usable terms. A row depends on that document's
-        unweighted counts and the fitted model alone, bit for bit. Safe to call from several threads.
-        """
 
     def fit(
         self,
@@ -101,6 +97,8 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
                 Job(counts, weights, self.seed(), Workers.of(self.n_jobs), training, terms, modalities, clustering)
             )
         self.trace_, self.n_iter_ = training.trace, training.n_iter
+        self.fitted_ = self._fitted_class(self.get_params(), self.state())
+        self.fitted_.lay_out()
         return self
 
     def seed(self) -> int:
@@ -110,19 +108,22 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         return int(check_random_state(self.random_state).randint(2**31))
 
     def transform(self, X: Any) -> np.ndarray:
-        """The `shares` of every document of `X`."""
-        check_is_fitted(self, "components_")
-        return np.vstack(list(Workers.of(self.n_jobs).map(self.shares, self._counts(X, reset=False).shards)))
+        """(documents, topics): how much of each topic a document holds, the topic's subtopics included."""
+        check_is_fitted(self, "fitted_")
+        shards = self._counts(X, reset=False).shards
+        return np.vstack(list(Workers.of(self.n_jobs).map(self.fitted_.shares, shards)))
 
     def links(self) -> sparse.csr_array:
-        """(topics, topics): p(child | parent), with parents in the rows, for main parents and any others."""
-        children = np.flatnonzero(self.parents_ >= 0)
-        parents = self.parents_[children]
-        strength = 1 / np.bincount(parents)[parents]
-        return sparse.csr_array((strength, (parents, children)), shape=(len(self.parents_),) * 2)
+        """(topics, topics): p(child | parent), with parents in the rows."""
+        check_is_fitted(self, "fitted_")
+        return self.fitted_.links()
 
     def promised_levels(self) -> list[int] | None:
         """The number of topics that the parameters fix for each level; None where the model finds its own."""
+        return None
+
+    def most_levels(self) -> list[int] | None:
+        """The most topics at each level, where the model finds its own number."""
         return None
 
     def state(self) -> State:
@@ -133,12 +134,9 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         """Become the model whose `state` this is. The arrays may be read-only memory maps."""
         for name, array in state.items():
             setattr(self, name, array)
+        self.fitted_ = self._fitted_class(self.get_params(), state)
         self.n_features_in_ = self.components_.shape[1]
         return self
-
-    @property
-    def _term_weights(self) -> TermWeights:
-        return TermWeights(self.weights, self.rarity_)
 
     @property
     def _n_features_out(self) -> int:

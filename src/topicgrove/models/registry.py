@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import fields, is_dataclass
-from importlib import import_module
 from itertools import pairwise
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from topicgrove.errors import InputError
@@ -11,23 +11,29 @@ from topicgrove.models.checks import checked_levels
 
 if TYPE_CHECKING:
     from topicgrove.models.base import TopicModel
+    from topicgrove.models.fitted import Fitted
     from topicgrove.models.training import State
 
+_LEVELS = "artm.fitted.FittedLevels"
+# Each model's estimator, and what places documents once it is fitted.
 MODELS = {
-    "hartm": ("artm.hierarchical", "HierarchicalARTM"),
-    "nhdp": ("nhdp.estimator", "NestedHDP"),
-    "hdp": ("hdp.estimator", "HDP"),
-    "lda": ("artm.lda", "LDA"),
-    "plsa": ("artm.lda", "PLSA"),
-    "artm": ("artm.artm", "ARTM"),
+    "hartm": ("artm.hierarchical.HierarchicalARTM", _LEVELS),
+    "nhdp": ("nhdp.estimator.NestedHDP", "nhdp.fitted.FittedNestedHDP"),
+    "hdp": ("hdp.estimator.HDP", "hdp.fitted.FittedHDP"),
+    "lda": ("artm.lda.LDA", _LEVELS),
+    "plsa": ("artm.lda.PLSA", _LEVELS),
+    "artm": ("artm.artm.ARTM", _LEVELS),
 }
 
 
-def model_class(name: str) -> type["TopicModel"]:
+def _classes(name: str) -> tuple[str, str]:
     if name not in MODELS:
         raise InputError(f"Unknown model {name!r}. Choose one of: {', '.join(MODELS)}.")
-    module, attribute = MODELS[name]
-    return getattr(import_module(f"topicgrove.models.{module}"), attribute)
+    return MODELS[name]
+
+
+def model_class(name: str) -> type["TopicModel"]:
+    return resolve_name(f"topicgrove.models.{_classes(name)[0]}")
 
 
 def configured(model: "str | TopicModel", levels: Sequence[int] | int | None = None, **parameters: Any) -> "TopicModel":
@@ -56,16 +62,21 @@ def _shape(name: str, levels: tuple[int, ...]) -> dict[str, Any]:
 
 def describe(model: Any) -> dict[str, Any]:
     """The model's name and the parameters that decide its result."""
-    known = {(f"topicgrove.models.{module}", attribute): name for name, (module, attribute) in MODELS.items()}
+    known = {f"topicgrove.models.{estimator}": name for name, (estimator, _) in MODELS.items()}
     for kind in type(model).__mro__:
-        if name := known.get((kind.__module__, kind.__name__)):
+        if name := known.get(f"{kind.__module__}.{kind.__name__}"):
             parameters = {key: _plain(getattr(model, key)) for key in kind().get_params() if key != "n_jobs"}
             return {"model": name, "parameters": parameters}
     raise InputError(f"{model!r} is not one of topicgrove's models. Give one, or a name: {', '.join(MODELS)}.")
 
 
+def fitted(description: dict[str, Any], state: "State") -> "Fitted":
+    """What places documents as the described model does."""
+    return resolve_name(f"topicgrove.models.{_classes(description['model'])[1]}")(description["parameters"], state)
+
+
 def revive(description: dict[str, Any], state: "State") -> "TopicModel":
-    """The fitted model. A user's own regulariser comes back as its description, which is enough to place documents."""
+    """The fitted estimator. A user's own regulariser comes back as its description."""
     from topicgrove.models.embedded.points import Points
 
     parameters = {key: _revived(value) for key, value in description["parameters"].items()}

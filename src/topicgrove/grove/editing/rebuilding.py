@@ -99,7 +99,7 @@ def _lived_in(replay: Replay, plots: list[dict[str, Placement]]) -> tuple[list[s
 
 def _components(grove: Grove, replay: Replay, ids: list[str], branches: Branches, kept: dict[str, float]) -> np.ndarray:
     """A changed topic's words are the blend of its plots', each weighed by the shares that it holds."""
-    fitted, components = grove.fitted_tree, grove.model.components_
+    fitted, components = grove.fitted_tree, grove.fitted_model.components_
     mass = np.maximum(grove.placement("passages", edited=False).shares.column_totals @ replay.to_own, 1e-9)
     divided: dict[int, np.ndarray] = {}
 
@@ -128,7 +128,7 @@ def _components(grove: Grove, replay: Replay, ids: list[str], branches: Branches
 
 def _edges(grove: Grove, ids: list[str], branches: Branches, mass: np.ndarray) -> np.ndarray:
     """The model's links between topics that are still where it put them. Any other child gets its part of the mass."""
-    fitted, links = grove.fitted_tree, grove.model.links()
+    fitted, links = grove.fitted_tree, grove.fitted_model.links()
     settled = {
         fitted[id].component: place
         for place, (id, parent) in enumerate(zip(ids, branches.parents, strict=True))

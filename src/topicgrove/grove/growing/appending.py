@@ -49,7 +49,7 @@ def append(draft: Draft, new: Shelf, vectors: Rows | None) -> None:
         extend_rows(draft, "points", Rows.write(draft.scratch(), points_of(grove.bridge, fresh, vectors)))
     points = draft.grove.points.last(modelled.n_rows) if draft.grove.points else None
     sharing = Sharing.with_stored(grove, shelf.documents["pair"], shelf.documents["content"])
-    placer = Placer(grove.model, workers, grove.compass)
+    placer = Placer(grove.fitted_model, workers, grove.compass)
     placer.among(modelled, points, shelf.document_of, sharing, grove.fitted_tree, placements)
     written = {"documents": documents, "corpus": counted, "index": index, "placements": placements}
     draft.put(**{part: after_kept(part, segment) for part, segment in written.items()})

@@ -19,7 +19,7 @@ from topicgrove.grove.growing.changes import Changes
 from topicgrove.grove.growing.refitting import inherit
 from topicgrove.grove.joining.rows import keep_only
 from topicgrove.grove.shelf import Shelf, shelve
-from topicgrove.models.embedded.model import PointModel
+from topicgrove.models.embedded.vectors import forgetting
 from topicgrove.shards.folder import Folder
 from topicgrove.tree.branches import Branches
 from topicgrove.tree.edits import Edit, Refile, Split, log_to_json
@@ -59,7 +59,7 @@ def drop(draft: Draft, rows: np.ndarray) -> None:
 
     terms = Terms.of(draft.grove.corpus.vocabulary, old.model_terms)
     _forget_word_vectors(draft, old, terms)
-    tree = settle(draft, old.model, draft.model_counts(), terms)
+    tree = settle(draft, old.fitted_model, draft.model_counts(), terms)
     n_fitted = int(kept[: old.noted("growth")["fitted"]].sum())
     inherit(draft, _unnamed(old.fitted_tree, gone), homes, tree, n_fitted)
 
@@ -70,13 +70,13 @@ def _forget_centres(draft: Draft, old: Grove, homes: np.ndarray) -> None:
         from topicgrove.grove.joining.points import saved
 
         components = [old.fitted_tree.topics[home].component for home in np.unique(homes[homes >= 0])]
-        compass = old.compass.within(Branches(np.asarray(old.model.parents_)).lineage[components].indices)
+        compass = old.compass.within(Branches(np.asarray(old.fitted_model.parents_)).lineage[components].indices)
         draft.put(bridge=[saved(draft.change.segment("bridge"), old.bridge, compass)])
 
 
 def _forget_word_vectors(draft: Draft, old: Grove, terms: Terms) -> None:
     gone = np.array([term == FORGOTTEN for term in terms.shown])
-    if isinstance(old.model, PointModel) and (arrays := old.model.forgetting(terms.shown, gone)):
+    if arrays := forgetting(old.fitted_model.state, terms.shown, gone):
         (stored,), folder = old.snapshot.part("model"), draft.change.segment("model")
         for file in stored:
             if (name := file.removesuffix(".npy")) in arrays:

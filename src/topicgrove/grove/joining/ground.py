@@ -16,7 +16,6 @@ from topicgrove.grove.joining.points import points_of, vectors_at
 from topicgrove.grove.joining.rows import Rows
 from topicgrove.grove.model_counts import capped
 from topicgrove.grove.placing import Placement, Placer
-from topicgrove.models.base import TopicModel
 from topicgrove.models.growth.nodes import Clusterer
 from topicgrove.models.joining.bridge import SAME, Bridge, Sample
 from topicgrove.models.joining.compass import Compass
@@ -30,6 +29,7 @@ from topicgrove.shards.matrix import ShardedMatrix
 
 if TYPE_CHECKING:
     from topicgrove.grove.grove import Grove
+    from topicgrove.models.base import TopicModel
 
 # A bridge is learnt from at most so many rows and entries.
 MOST_ROWS, MOST_ENTRIES = 30_000, 10_000_000
@@ -41,7 +41,7 @@ Scratch = Callable[[], Path | None]  # a new folder, or None to work in memory
 
 @dataclass(frozen=True)
 class Ground:
-    model: TopicModel
+    model: "TopicModel"
     counts: ShardedMatrix  # to train on, a row for each passage. Translations are added up in the first of their rows
     modalities: Sequence[str]
     clusterer: Clusterer
@@ -58,7 +58,7 @@ class Ground:
 
     def start(self) -> Start | None:
         """None leaves it to the model."""
-        asked, most = self.model.promised_levels(), _most_levels(self.model)
+        asked, most = self.model.promised_levels(), self.model.most_levels()
         if self.model.start == "random" or (not self.bridge and (not self.languages.apart or most)):
             return None
         rows = self.rows
@@ -71,7 +71,7 @@ class Ground:
 
     def placer(self) -> Placer:
         """Once the model is fitted. Its topics lie among the points where the rows that it learnt have their homes."""
-        placer = Placer(self.model, self.clusterer.workers)
+        placer = Placer(self.model.fitted_, self.clusterer.workers)
         if not self.bridge:
             return placer
         rows = self.clusterer.sample(self.rows, COMPASS_ROWS)
@@ -89,15 +89,9 @@ class Ground:
         return points
 
 
-def _most_levels(model: TopicModel) -> list[int] | None:
-    """The bounds of a model that finds its own number of topics."""
-    if model.promised_levels():
-        return None
-    most = getattr(model, "branching", None) or getattr(model, "n_components", None)
-    return None if most is None else np.cumprod(most).tolist()
-
-
-def lay_ground(grove: "Grove", model: TopicModel, counts: ShardedMatrix, terms: np.ndarray, scratch: Scratch) -> Ground:
+def lay_ground(
+    grove: "Grove", model: "TopicModel", counts: ShardedMatrix, terms: np.ndarray, scratch: Scratch
+) -> Ground:
     """`counts` has a row for each of the grove's passages, and these `terms` of its vocabulary as columns."""
     training, described = capped(counts, scratch()), grove.corpus.vocabulary.select("modality", "language")[terms]
     groups = _groups(grove) if grove.shelf.documents["pair"].is_not_null().any() else np.arange(counts.n_rows)
@@ -130,7 +124,9 @@ def lay_ground(grove: "Grove", model: TopicModel, counts: ShardedMatrix, terms: 
         return replace(ground, clusterer=_clusterer(ground, scratch))
 
 
-def fitted_again(grove: "Grove", model: TopicModel, terms: Sequence[str], left_out: np.ndarray | None = None) -> Ground:
+def fitted_again(
+    grove: "Grove", model: "TopicModel", terms: Sequence[str], left_out: np.ndarray | None = None
+) -> Ground:
     """Fit `model` to the grove's own counts, but for the passages marked `left_out`, as a build would."""
     counts = grove.model_counts
     if left_out is not None:

@@ -1,6 +1,6 @@
 """Regularised EM for one level of topics, offline or online."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -14,6 +14,7 @@ from topicgrove.models.artm.sample import Sample
 from topicgrove.models.artm.statistics import ExpectationStep, Part, PseudoDocuments, add_at_anchors
 from topicgrove.models.base import Job
 from topicgrove.models.embedded.projection import Projection
+from topicgrove.models.footprint import give_back_memory
 from topicgrove.models.lanes import padded, padded_zeros
 from topicgrove.models.ranking import top_terms
 from topicgrove.models.training import TRACED_TERMS, State
@@ -81,7 +82,7 @@ class EM:
     parents: Parents | None = None
     overshoot: float = 0.0
     projection: Projection | None = None
-    is_sample: bool = False  # of a large collection
+    sample: Sample | None = None  # of a large collection, whose job this then has
 
     @property
     def n_topics(self) -> int:
@@ -100,7 +101,11 @@ class EM:
             state["links"] = padded(np.full((self.parents.counts.n_rows, self.n_topics), 1 / self.n_topics))
         return state
 
-    def fit(self, phase: str, state: State, max_iter: int, tol: float) -> State:
+    def fit(self, phase: str, guess: Callable[[], np.ndarray], max_iter: int, tol: float) -> State:
+        """The first guess is as large as Φ, so it is made here, where it need not outlive the first state."""
+        if self.sample:
+            give_back_memory()
+        state = self.begun(guess())
         step = self._online_pass if self.batch_size else self._offline_pass
         latest = max((regulariser.after for regulariser in self.regularisers), default=0)
         limits = {"max_iter": max_iter, "min_iter": latest + 3}
@@ -108,17 +113,19 @@ class EM:
         state.pop("doc_topic", None)
         return state
 
-    def extend(self, state: State, sample: Sample, passes: int, iteration: int) -> State:
+    def extend(self, state: State, passes: int, iteration: int) -> State:
         """From the sample's fit to the collection's, by incremental EM (Neal and Hinton 1998).
 
         A batch's n_wt joins those so far, and Φ follows. In a later pass it takes the place of its part of them.
         """
-        batches = sample.batches(passes)
+        if not self.sample:
+            return state
+        batches, whole = self.sample.batches(passes), self.sample.whole
 
         def step(state: State, number: int) -> float:
             chosen, replaced = batches[number].rows(), batches[number].replaces
             state["term_topic"] += np.float32(UNSEEN_TERM) * (state["term_counts"].sum(axis=0) > 0)
-            parts = (Part(shard, chosen=chosen[shard.rows]) for shard in sample.whole.shards)
+            parts = (Part(shard, chosen=chosen[shard.rows]) for shard in whole.shards)
             expectation = replace(self._expectation(state, iteration, ONLINE_ROUNDS), is_sparse=True)
             if replaced:
                 state["term_counts"] *= np.float32(1 - replaced)
@@ -126,7 +133,9 @@ class EM:
             self._maximise(state, iteration)
             return likelihood / tokens
 
-        return self.job.training.run("all documents", state, step, self._leading_terms, max_iter=len(batches), tol=0)
+        state = self.job.training.run("all documents", state, step, self._leading_terms, max_iter=len(batches), tol=0)
+        give_back_memory()
+        return state
 
     def _leading_terms(self, state: State) -> np.ndarray:
         return top_terms(state["term_topic"].T, TRACED_TERMS)[: self.n_subject][self.living(state)]
@@ -203,7 +212,7 @@ class EM:
     def _expectation(self, state: State, iteration: int, rounds: int) -> ExpectationStep:
         term_topic, anchor = state["term_topic"], self.anchors.strength if self.anchors else 0
         prior = self.share_prior(state, iteration)
-        is_sparse = term_topic.size > (MOST_DENSE_IN_SAMPLE if self.is_sample else MOST_DENSE_CELLS)
+        is_sparse = term_topic.size > (MOST_DENSE_IN_SAMPLE if self.sample else MOST_DENSE_CELLS)
         return ExpectationStep(self.job.weights, self.modalities, term_topic, prior, anchor, rounds, is_sparse)
 
     def _gather(

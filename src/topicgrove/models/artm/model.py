@@ -3,34 +3,29 @@
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
-from scipy import sparse
 
 from topicgrove.errors import InputError
 from topicgrove.models.artm import first_guess
 from topicgrove.models.artm.em import EM, Anchors, Parents
+from topicgrove.models.artm.fitted import FittedLevels
 from topicgrove.models.artm.levels import Level, join_levels
-from topicgrove.models.artm.modalities import Modalities, weighted
-from topicgrove.models.artm.panel import Panel
-from topicgrove.models.artm.placing import SharePrior
+from topicgrove.models.artm.modalities import Modalities
 from topicgrove.models.artm.regularisers import Regulariser, SeedWords
 from topicgrove.models.artm.sample import Sample
 from topicgrove.models.base import Job
 from topicgrove.models.checks import at_least, checked_levels, given, one_of
 from topicgrove.models.embedded.model import PointModel
 from topicgrove.models.embedded.projection import Projection
-from topicgrove.models.footprint import check_room_for_topics, give_back_memory
+from topicgrove.models.footprint import check_room_for_topics
 from topicgrove.models.lanes import padded
 from topicgrove.models.start.shape import suited_levels
 from topicgrove.models.start.tree import graph_start
 from topicgrove.models.training import State
-from topicgrove.shards.matrix import Shard, ShardedMatrix
-from topicgrove.tree.branches import Branches
+from topicgrove.shards.matrix import ShardedMatrix
 
-# So that the top level cannot rule out every branch that the leaves allow.
-LEAST_SAY = np.float32(1e-6)
 # A parent's pseudo-document leaves out the terms of which it holds less than this count: most of them, and little mass.
 LEAST_PARENT_COUNT = 1.5
 # Anchored upper levels settle in a few passes.
@@ -61,10 +56,22 @@ class Recipe:
         return cls(None if n_components is None else [n_components], **others)
 
 
+class Planned(NamedTuple):
+    """A level to be fitted. A random start gives only its size."""
+
+    n_topics: int
+    clusters: np.ndarray | None = None  # each document's in the start
+    parents: np.ndarray | None = None  # each topic's
+
+    def among(self, rows: np.ndarray) -> Self:
+        return self if self.clusters is None else self._replace(clusters=self.clusters[rows])
+
+
 class RegularisedModel(PointModel):
     """Besides the attributes of every model, `background_` holds the background topics, (topics, terms)."""
 
     _saved = ("background_", "links_", "share_prior_", "modality_weight_")
+    _fitted_class = FittedLevels
 
     max_iter: int
     tol: float
@@ -78,15 +85,16 @@ class RegularisedModel(PointModel):
         recipe = self._checked(self._recipe())
         modalities = Modalities.of(job.modalities, recipe.modality_weights, job.counts.n_columns)
         plan, projection = self._plan(job, recipe), self._projection(job)
-        check_room_for_topics(plan[-1][0] + recipe.n_background, job.counts.n_columns, COPIES)
-        sample = None if self.batch_size or self.document_passes else Sample.of(job, plan[-1][1])
-        own_job = sample.job if sample else job
+        n_leaves, leaf_of, _ = plan[-1]
+        check_room_for_topics(n_leaves + recipe.n_background, job.counts.n_columns, COPIES)
+        sample = None if self.batch_size or self.document_passes else Sample.of(job, leaf_of)
+        if sample:
+            job, plan = sample.job, [level.among(sample.rows) for level in plan]
         levels: list[Level] = []
         points = []
-        for n_topics, clusters, parents in plan:
-            clusters = clusters[sample.rows] if sample and clusters is not None else clusters
+        for number, (n_topics, clusters, parents) in enumerate(plan, 1):
             em = EM(
-                own_job,
+                job,
                 modalities,
                 n_topics,
                 recipe.n_background,
@@ -97,30 +105,32 @@ class RegularisedModel(PointModel):
                 _pseudo_documents(levels[-1], recipe) if levels else None,
                 recipe.overshoot,
                 projection,
-                is_sample=bool(sample),
+                sample,
             )
             levels = [level.summed() for level in levels]
-            if sample:
-                give_back_memory()
-            is_last = len(levels) + 1 == len(plan)
-            tol = self.tol * (UPPER_LEVEL_SLACK if em.anchors and not is_last else 1)
-            state = em.fit(f"level {len(levels) + 1}", em.begun(_guess(em, recipe, clusters)), self.max_iter, tol)
-            if sample and is_last:
-                state = em.extend(state, sample, FLAT_PASSES if recipe.flat else 1, self.max_iter)
-                give_back_memory()
+            fit = self._fit_leaves if number == len(plan) else self._fit_upper_level
+            state = fit(em, recipe, f"level {number}", clusters)
             points.append(Projection.found(state))
-            living = em.living(state)
-            if is_last:
-                self._keep_for_placing(em, state, living)
-            levels.append(Level.taken_from(state, living, parents, levels[-1] if levels else None))
+            levels.append(Level.taken_from(state, em.living(state), parents, levels[-1] if levels else None))
         levels[-1] = levels[-1].summed()
         tree = join_levels(levels)
-        levels.clear()  # before the next copy of Φ is made
         self._keep_points(points, tree.columns)
         self.components_, self.parents_, self.links_ = tree.topic_term, tree.parents, tree.links
-        self._prepare()
-        for panel in self._panels:
-            panel.lay_out()
+
+    def _fit_upper_level(self, em: EM, recipe: Recipe, phase: str, clusters: np.ndarray | None) -> State:
+        tol = self.tol * (UPPER_LEVEL_SLACK if em.anchors else 1)
+        return em.fit(phase, lambda: _guess(em, recipe, clusters), self.max_iter, tol)
+
+    def _fit_leaves(self, em: EM, recipe: Recipe, phase: str, clusters: np.ndarray | None) -> State:
+        """The leaves alone see the documents outside a sample, and give what placing needs."""
+        state = em.fit(phase, lambda: _guess(em, recipe, clusters), self.max_iter, self.tol)
+        state = em.extend(state, FLAT_PASSES if recipe.flat else 1, self.max_iter)
+        background = np.arange(em.n_subject, em.n_topics)
+        self.background_ = np.ascontiguousarray(state["term_topic"][:, background].T)
+        prior, columns = em.share_prior(state, self.max_iter), np.append(np.flatnonzero(em.living(state)), background)
+        self.share_prior_ = padded(np.array([prior.scale, prior.fixed, prior.per_token])[:, columns])
+        self.modality_weight_ = em.modalities.weight
+        return state
 
     def _checked(self, recipe: Recipe) -> Recipe:
         one_of("start", self.start, ("graph", "random"))
@@ -134,57 +144,18 @@ class RegularisedModel(PointModel):
                 raise InputError(f"{regulariser!r} is no regulariser. Subclass TermRegulariser or ShareRegulariser.")
         return recipe
 
-    def _plan(self, job: Job, recipe: Recipe) -> list[tuple[int, np.ndarray | None, np.ndarray | None]]:
-        """For each level: its number of topics and, from the start, each document's cluster and each topic's parent."""
+    def _plan(self, job: Job, recipe: Recipe) -> list[Planned]:
         sizes = suited_levels(recipe.levels, int(np.count_nonzero(np.diff(job.counts.indptr))), flat=recipe.flat)
         if self.start == "random" and not job.clustering:
-            return [(size, None, None) for size in sizes]
+            return [Planned(size) for size in sizes]
         start = job.clustering or graph_start(
             job.counts, sizes, job.seed, job.workers, even=recipe.flat, free_top=recipe.levels is None
         )
-        return [(len(parents), clusters, parents) for clusters, parents in start.levels(job.counts.n_rows)]
-
-    def _keep_for_placing(self, em: EM, state: State, living: np.ndarray) -> None:
-        background = np.arange(em.n_subject, em.n_topics)
-        self.background_ = np.ascontiguousarray(state["term_topic"][:, background].T)
-        prior, columns = em.share_prior(state, self.max_iter), np.append(np.flatnonzero(living), background)
-        self.share_prior_ = padded(np.array([prior.scale, prior.fixed, prior.per_token])[:, columns])
-        self.modality_weight_ = em.modalities.weight
-
-    def restore(self, state: State) -> Self:
-        super().restore(state)._prepare()
-        return self
-
-    def _prepare(self) -> None:
-        self._branches = Branches(self.parents_)
-        leaves = Panel(self.components_, self._branches.leaves, self.background_, SharePrior(*self.share_prior_))
-        top = np.flatnonzero(self.parents_ < 0)
-        self._branch_of = self._branches.lineage[top].argmax(axis=0)[self._branches.leaves]
-        self._panels = [leaves, leaves.among(top)] if len(top) < len(self.parents_) else [leaves]
-
-    def shares(self, shard: Shard) -> np.ndarray:
-        """A branch's share is the geometric mean of what its leaves get and what it gets among the top topics alone.
-
-        The leaves know more, but change more from one sample to the next.
-        """
-        shard = weighted(self._term_weights.apply(shard), self.modality_weight_)
-        leaves, *top = (panel.shares(shard) for panel in self._panels)
-        shares = self._branches.summed(leaves)
-        if not top:
-            return shares
-        n_top = len(self._panels[1].topics)
-        factor = np.sqrt((top[0][:, :n_top] + LEAST_SAY) / np.maximum(shares[:, :n_top], np.float32(1e-30)))
-        leaves[:, : len(self._branch_of)] *= factor.take(self._branch_of, axis=1)
-        return self._branches.summed(leaves)
+        return [Planned(len(parents), clusters, parents) for clusters, parents in start.levels(job.counts.n_rows)]
 
     def promised_levels(self) -> list[int] | None:
         levels = self._recipe().levels
         return None if levels is None else list(checked_levels(levels))
-
-    def links(self) -> sparse.csr_array:
-        parents, children, strength = self.links_
-        places = parents.astype(int), children.astype(int)
-        return sparse.csr_array((strength, places), shape=(len(self.parents_),) * 2)
 
 
 def _guess(em: EM, recipe: Recipe, clusters: np.ndarray | None) -> np.ndarray:

@@ -9,9 +9,6 @@ from topicgrove.models.artm.placing import SharePrior, expect
 from topicgrove.models.lanes import padded_zeros
 from topicgrove.shards.matrix import Shard
 
-# Rounds that find a document's shares once the topics are fitted; more no longer moved homes.
-PLACING_ROUNDS = 15
-
 
 @dataclass
 class Panel:
@@ -21,14 +18,14 @@ class Panel:
     prior: SharePrior
     _term_topic: np.ndarray | None = None
 
-    def shares(self, shard: Shard) -> np.ndarray:
+    def shares(self, shard: Shard, rounds: int) -> np.ndarray:
         """θ, padded to lanes. For a few documents, a panel that is not yet laid out takes only their terms."""
         if self._term_topic is None and len(shard.data) < shard.n_columns // 4:
             columns, own = shard.own_columns()
             shard, term_topic = Shard(0, shard.indptr, own, shard.data, len(columns)), self._rows(columns)
         else:
             term_topic = self.lay_out()
-        return expect(shard, term_topic, self.prior.scale, self.prior.offsets(shard), PLACING_ROUNDS).doc_topic
+        return expect(shard, term_topic, self.prior.scale, self.prior.offsets(shard), rounds).doc_topic
 
     def lay_out(self) -> np.ndarray:
         if self._term_topic is None:

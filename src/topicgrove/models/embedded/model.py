@@ -54,15 +54,6 @@ class PointModel(TopicModel, ABC):
             return super().state()
         return super().state() | {name: getattr(self, name) for name in _SAVED} | {"given_words": self._given_words}
 
-    def forgetting(self, terms: Sequence[str], gone: np.ndarray) -> State:
-        """The arrays of `state` that change when the columns are now called `terms`, and some are `gone`.
-
-        A given vector would tell its word to anyone who has the file.
-        """
-        if not (self.points and self.points.vectors):
-            return {}
-        return {"given_words": np.array(terms, str), "term_points_": np.where(gone[:, None], np.nan, self.term_points_)}
-
     def restore(self, state: State) -> Self:
         """Given vectors come back for the terms that had them, so that a refit needs no file."""
         state = dict(state)

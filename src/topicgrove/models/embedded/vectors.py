@@ -8,6 +8,7 @@ from typing import Protocol, runtime_checkable
 import numpy as np
 
 from topicgrove.errors import InputError
+from topicgrove.models.training import State
 
 
 @runtime_checkable
@@ -42,3 +43,13 @@ class WordVectors:
     def digest(self) -> str:
         words = "\n".join(map(str, self.words)).encode()
         return hashlib.sha256(words + np.asarray(self.vectors, np.float32).tobytes()).hexdigest()
+
+
+def forgetting(state: State, terms: Sequence[str], gone: np.ndarray) -> State:
+    """The arrays of a model's state that change when its columns are now called `terms`, and some are `gone`.
+
+    A given vector would tell its word to anyone who has the file.
+    """
+    if not len(state.get("given_words", ())):
+        return {}
+    return {"given_words": np.array(terms, str), "term_points_": np.where(gone[:, None], np.nan, state["term_points_"])}

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from topicgrove.models.base import TopicModel
 from topicgrove.models.start.shape import suited_levels
 from topicgrove.models.start.tree import MOST_DOCUMENTS, Space, Start, graph_start, stacked_levels
 from topicgrove.shards.matrix import ShardedMatrix
 from topicgrove.shards.workers import Workers
+
+if TYPE_CHECKING:
+    from topicgrove.models.base import TopicModel
 
 NO_ROWS = np.zeros(0, np.int64)
 
@@ -90,7 +92,7 @@ class Clusterer:
     space: Space | None = None
 
     @classmethod
-    def of(cls, model: TopicModel, counts: ShardedMatrix, space: Space | None = None) -> Self:
+    def of(cls, model: "TopicModel", counts: ShardedMatrix, space: Space | None = None) -> Self:
         return cls(counts, not model.is_tree, model.seed(), Workers.of(model.n_jobs), space)
 
     def tree(self, rows: np.ndarray, levels: Sequence[int]) -> Node:

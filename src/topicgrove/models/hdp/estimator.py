@@ -7,19 +7,19 @@ import numpy as np
 from scipy import sparse
 
 from topicgrove.errors import InputError
-from topicgrove.models.artm.placing import expect
 from topicgrove.models.base import Job, TopicModel
 from topicgrove.models.checks import at_least, given, one_of
+from topicgrove.models.footprint import check_room_for_topics
 from topicgrove.models.hdp.chain import Chain
 from topicgrove.models.hdp.expectation import expected_counts
+from topicgrove.models.hdp.fitted import FittedHDP
 from topicgrove.models.hdp.sample import token_weights, training_counts
 from topicgrove.models.hdp.start import carried_over, clustered, warmed
 from topicgrove.models.hdp.tokens import Tokens
 from topicgrove.models.hdp.usage import in_use
-from topicgrove.models.lanes import padded
 from topicgrove.models.ranking import top_terms
 from topicgrove.models.training import TRACED_TERMS, State
-from topicgrove.shards.matrix import Shard, ShardedMatrix
+from topicgrove.shards.matrix import ShardedMatrix
 
 MOST_SLOTS = 2**16 - 1
 SMALLEST_ETA = 1e-4
@@ -30,7 +30,8 @@ MOST_SMOOTHING = 0.01
 # The fit is noisy from sweep to sweep, and topics go on sharpening for a while after it has settled.
 WINDOW = 25
 BURN_IN = 150
-SHARE_ROUNDS = 20
+# The summary of the last state holds so many matrices the size of Φ.
+COPIES = 2
 
 
 class HDP(TopicModel):
@@ -69,6 +70,7 @@ class HDP(TopicModel):
     """
 
     _saved = ("prior_", "alpha_", "gamma_")
+    _fitted_class = FittedHDP
 
     def __init__(
         self,
@@ -98,6 +100,10 @@ class HDP(TopicModel):
     @property
     def n_components_(self) -> int:
         return len(self.components_)
+
+    def most_levels(self) -> list[int]:
+        self._check_parameters()
+        return [self.n_components]
 
     def _fit(self, job: Job) -> None:
         self._check_parameters()
@@ -136,6 +142,9 @@ class HDP(TopicModel):
         n_slots = min(self.n_components, n_documents)
         n_topics = min(self.initial_topics or min(int(2 * n_documents**0.5), 100), n_slots)
         if job.clustering:
+            n_topics = min(len(np.unique(job.clustering.leaves)), n_slots)
+        check_room_for_topics(n_topics, n_terms, COPIES)
+        if job.clustering:
             assigned = carried_over(job.clustering, job.counts, ShardedMatrix.of(counts), n_slots, chain)
         elif self.start == "graph":
             assigned = clustered(ShardedMatrix.of(counts), n_topics, chain)
@@ -157,15 +166,6 @@ class HDP(TopicModel):
         self.components_ = np.ascontiguousarray(term_topic.T)
         self.parents_ = np.full(len(slots), -1)
         self.prior_ = (prior * chain.tokens.unit).astype(np.float32)
-
-    def shares(self, shard: Shard) -> np.ndarray:
-        """The fixed point of θ_k = norm_k(αβ_k + Σ_w n_w·norm_k(φ_kw·θ_k)), from equal shares."""
-        shard, n_topics = self._term_weights.apply(shard), self.n_components_
-        columns, own = shard.own_columns()
-        shard = Shard(0, shard.indptr, own, shard.data, len(columns))
-        term_topic, prior = padded(self.components_[:, columns].T), padded(self.prior_[None])
-        shares = expect(shard, term_topic, np.ones_like(prior[0]), prior, SHARE_ROUNDS).doc_topic
-        return shares[:, :n_topics] * (shard.csr().sum(axis=1) > 0)[:, None]
 
 
 def _used_slots(counts: sparse.csr_array) -> np.ndarray:

@@ -65,12 +65,16 @@ class Bridge:
 
     def points(self, counts: sparse.csr_array, vectors: np.ndarray) -> np.ndarray:
         """Centred unit vectors, or zeros for a row with nothing to go by. Each depends on its own row alone."""
-        # A row's words are all of one language.
-        spoken = sparse.csr_array((self.term_languages[counts.indices], counts.indices, counts.indptr), counts.shape)
-        languages = spoken.max(axis=1).toarray().clip(0)
+        languages = row_languages(counts, self.term_languages).clip(0)
         by_words = _projected(counts, self.term_vectors) if self.term_vectors.size else vectors[:, :0]
         parts = _centred(by_words, self.word_mean), _centred(unit(vectors), self.vector_means[languages])
         return unit(np.hstack(parts, dtype=np.float32)) * self.is_joined[languages, None]
+
+
+def row_languages(counts: sparse.csr_array, term_languages: np.ndarray) -> np.ndarray:
+    """A row's words are all of one language, so that has the highest number among its terms'. An empty row gets 0."""
+    spoken = sparse.csr_array((term_languages[counts.indices], counts.indices, counts.indptr), counts.shape)
+    return spoken.max(axis=1).toarray()
 
 
 def _projected(counts: sparse.csr_array, terms: np.ndarray) -> np.ndarray:

@@ -1,10 +1,9 @@
 """The nested hierarchical Dirichlet process as a scikit-learn estimator."""
 
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from topicgrove.errors import InputError
 from topicgrove.models.base import Job
@@ -14,13 +13,12 @@ from topicgrove.models.embedded.points import Points
 from topicgrove.models.footprint import check_room_for_topics
 from topicgrove.models.hdp.usage import in_use
 from topicgrove.models.nhdp.batches import Batches
-from topicgrove.models.nhdp.local import Topics, local_step
+from topicgrove.models.nhdp.fitted import FittedNestedHDP
 from topicgrove.models.nhdp.shape import Shape
 from topicgrove.models.nhdp.start import by_graph, by_kmeans, by_lot, carried_over, first_counts, grow
 from topicgrove.models.nhdp.updates import Updates
 from topicgrove.models.ranking import top_terms
 from topicgrove.models.training import TRACED_TERMS, State
-from topicgrove.shards.matrix import Shard, ShardedMatrix
 
 STARTS = {"graph": by_graph, "kmeans": by_kmeans, "random": by_lot}
 START_DOCUMENTS = 20_000
@@ -75,6 +73,7 @@ class NestedHDP(PointModel):
     """
 
     _saved = ("usage_", "sizes_")
+    _fitted_class = FittedNestedHDP
     is_tree = True
 
     def __init__(
@@ -105,6 +104,10 @@ class NestedHDP(PointModel):
         self.weights = weights
         self.random_state = random_state
         self.n_jobs = n_jobs
+
+    def most_levels(self) -> list[int]:
+        self._check_parameters()
+        return np.cumprod(self.branching).tolist()
 
     def _fit(self, job: Job) -> None:
         self._check_parameters()
@@ -168,26 +171,3 @@ class NestedHDP(PointModel):
         term_node[cells.col, cells.row] = cells.data
         totals, usage = np.bincount(cells.row, cells.data), sampling * np.diff(node_doc.indptr)
         return shape, {"term_node": term_node, "decay": np.array(1.0), "totals": totals, "usage": usage}
-
-    def shares(self, shard: Shard) -> np.ndarray:
-        """The part of a document's tokens that its subtree puts at or under each node; 0 outside the subtree."""
-        weighted = ShardedMatrix.of(self._term_weights.apply(shard).csr()).shard(0, shard.n_rows)
-        shape = Shape(self.parents_)
-        found = local_step(
-            weighted, Topics(shape, shape.popularity(self.usage_), self.components_.T), self.subtree_size
-        )
-        chosen = found.doc_nodes >= 0
-        documents = np.nonzero(chosen)[0]
-        held = found.doc_counts[chosen]
-        own = held / np.bincount(documents, held)[documents], (documents, found.doc_nodes[chosen])
-        return (sparse.csr_array(own, shape=(shard.n_rows, len(shape))) @ shape.lineage).astype(np.float32).toarray()
-
-    def links(self) -> sparse.csr_array:
-        """p(child | parent): each child's part of the tokens that pass through its parent."""
-        children = np.flatnonzero(self.parents_ >= 0)
-        parents, mass = self.parents_[children], (self.sizes_ @ Shape(self.parents_).lineage)[children]
-        strength = mass / np.bincount(parents, mass)[parents]
-        return sparse.csr_array((strength, (parents, children)), shape=(len(self.parents_),) * 2)
-
-    def restore(self, state: State) -> Self:
-        return super().restore({**state, "components_": np.asfortranarray(state["components_"])})

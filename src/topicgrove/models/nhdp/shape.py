@@ -6,6 +6,8 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse, special
 
+from topicgrove.tree.branches import Branches
+
 # The concentration of the global sticks over a node's children: the paper's α.
 ALPHA = 5.0
 
@@ -25,11 +27,7 @@ class Shape:
     @cached_property
     def lineage(self) -> sparse.csr_array:
         """(nodes, nodes): 1 at each node's own column and at its ancestors'."""
-        lines: list[list[int]] = []
-        for node, parent in enumerate(self.parents.tolist()):
-            lines.append([*(lines[parent] if parent >= 0 else ()), node])
-        starts = np.cumsum([0, *map(len, lines)])
-        return sparse.csr_array((np.ones(starts[-1]), np.concatenate(lines), starts), shape=(len(self),) * 2)
+        return sparse.csr_array(Branches(self.parents).lineage.T, dtype=np.float64)
 
     def popularity(self, usage: np.ndarray) -> np.ndarray:
         """stick_i(u, α): each node's expected log weight among its siblings, which are taken by falling usage."""
