@@ -7,8 +7,8 @@ from scipy import sparse
 
 from topicgrove.corpus.count import count
 from topicgrove.search import postings
-from topicgrove.search.index import Field, Index, write_index
-from topicgrove.search.postings import Postings, write_postings
+from topicgrove.search.index import Field, Index, write_index, write_index_without
+from topicgrove.search.postings import Postings, inverted, write_postings
 from topicgrove.shards.folder import Folder
 from topicgrove.shards.workers import Workers
 from topicgrove.sources.document import Document
@@ -27,7 +27,7 @@ def counts():
 
 def segment(folder, counts):
     pieces = [sparse.csr_array(counts[start : start + 10]) for start in range(0, len(counts), 10)]
-    write_postings(folder / "own", pieces, counts.shape[1])
+    write_postings(folder / "own", inverted(pieces), counts.shape[1])
     return Postings.open(Folder(folder), "own")
 
 
@@ -66,10 +66,26 @@ def test_a_later_segment_with_new_terms_scores_as_if_built_with_the_first(counts
 def test_rows_beyond_two_bytes_keep_their_numbers(tmp_path):
     column = np.zeros((2**16 + 2**14, 1), np.float32)
     column[[3, 2**16 - 1, 2**16 + 5]] = [[1], [100_000], [0.2]]
-    write_postings(tmp_path / "own", map(sparse.csr_array, np.split(column, 5)), 1)
+    write_postings(tmp_path / "own", inverted(map(sparse.csr_array, np.split(column, 5))), 1)
     scores = np.zeros(len(column), np.float32)
     Field([Postings.open(Folder(tmp_path), "own")]).score(np.array([0]), np.array([1.0]), scores)
     assert np.flatnonzero(scores).tolist() == [3, 2**16 - 1, 2**16 + 5]
+
+
+def test_an_index_without_some_rows_scores_as_if_they_had_never_been_there(counts, tmp_path, monkeypatch):
+    monkeypatch.setattr(postings, "BLOCK_ROWS", 20)
+    kept = np.arange(90) % 7 > 0
+    kept[20:40], kept[counts[:, 35] > 0] = False, False  # a whole block, and a whole term
+    for name, rows, width in (("old", slice(0, 50), 30), ("new", slice(50, 90), 40)):
+        for field, own in (("texts", counts[rows, :width]), ("titles", 0 * counts[rows, :width])):
+            write_postings(tmp_path / name / field, inverted(map(sparse.csr_array, np.split(own, 10))), width)
+        np.save(tmp_path / name / "title_digests.npy", np.arange(90, dtype=np.uint64)[rows])
+    write_index_without(tmp_path / "less", [Folder(tmp_path / "old"), Folder(tmp_path / "new")], kept, 40)
+    less = Folder(tmp_path / "less")
+    assert scored(Index([less]).texts) == pytest.approx(textbook_bm25(counts[kept]), rel=1e-5)
+    assert Index([less]).texts.frequency.tolist() == (counts[kept] > 0).sum(axis=0).tolist()
+    assert 35 not in less.array("texts/keys.npy") % 2**32
+    assert less.array("title_digests.npy").tolist() == np.flatnonzero(kept).tolist()
 
 
 @pytest.fixture

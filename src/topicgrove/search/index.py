@@ -7,7 +7,7 @@ collection is summed when the index is opened.
 import hashlib
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +15,7 @@ import polars as pl
 from scipy import sparse
 
 from topicgrove.corpus.corpus import Corpus
-from topicgrove.search.postings import Postings, write_postings
+from topicgrove.search.postings import Postings, inverted, write_postings
 from topicgrove.shards.folder import Folder
 from topicgrove.shards.workers import Workers
 from topicgrove.sources.document import Document
@@ -39,8 +39,18 @@ def write_index(folder: Path, corpus: Corpus, titles: pl.Series, document_of: pl
 
     spans = [slice(*span) for span in pairwise([*range(0, counts.n_rows, 2**15), counts.n_rows])]
     pieces = {"texts": (shard.csr() @ within for shard in counts.shards), "titles": map(title_counts, spans)}
-    list(workers.map(lambda name: write_postings(folder / name, pieces[name], counts.n_columns), pieces))
+    list(workers.map(lambda name: write_postings(folder / name, inverted(pieces[name]), counts.n_columns), pieces))
     np.save(folder / "title_digests.npy", np.concatenate([_digests(titles[rows]) for rows in spans]))
+
+
+def write_index_without(folder: Path, segments: Sequence[Folder], kept: np.ndarray, n_terms: int) -> None:
+    """One segment with those rows of all the `segments` that are marked `kept`."""
+    digests = [segment.array("title_digests.npy") for segment in segments]
+    marks = np.split(kept, np.cumsum([len(own) for own in digests[:-1]], dtype=int))
+    for name in ("texts", "titles"):
+        each = (Postings.open(segment, name).blocks(own, n_terms) for segment, own in zip(segments, marks, strict=True))
+        write_postings(folder / name, chain.from_iterable(each), n_terms)
+    np.save(folder / "title_digests.npy", np.concatenate(digests)[kept])
 
 
 def _title_counts(corpus: Corpus, titles: pl.Series, languages: np.ndarray) -> sparse.csr_array:

@@ -7,6 +7,7 @@ takes two bytes, and scoring stays within the processor's cache.
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Self
 
@@ -28,6 +29,8 @@ _STREAMED = {
     "counts": np.uint16,
     "lengths": np.float32,
 }
+
+Block = tuple[sparse.csc_array, np.ndarray]  # whole counts, and each row's length
 
 
 @dataclass(frozen=True)
@@ -55,15 +58,23 @@ class Postings:
         runs = self.starts[places], self.starts[places + 1], self.first_rows[blocks], weights[found].astype(np.float32)
         _add(*runs, self.rows, self.counts, damping, scores)
 
+    def blocks(self, kept: np.ndarray, n_terms: int) -> Iterator[Block]:
+        """The blocks again, with only the rows that are marked `kept`."""
+        edges = np.searchsorted(self.keys, np.arange(len(self.first_rows) + 1) << 32)
+        for (first, last), rows in zip(pairwise(edges), pairwise([*self.first_rows, len(self.lengths)]), strict=True):
+            if (own := kept[slice(*rows)]).any():
+                entries, sizes = slice(self.starts[first], self.starts[last]), np.zeros(n_terms + 1, np.int32)
+                sizes[1 + self.keys[first:last] % 2**32] = np.diff(self.starts[first : last + 1])
+                arrays = self.counts[entries], self.rows[entries], sizes.cumsum(dtype=np.int32)
+                yield sparse.csc_array(arrays, (len(own), n_terms))[own], self.lengths[slice(*rows)][own]
 
-def write_postings(folder: Path, pieces: Iterable[sparse.csr_array], n_terms: int) -> None:
-    """`pieces` are consecutive rows of counts, none with more than BLOCK_ROWS."""
+
+def write_postings(folder: Path, blocks: Iterable[Block], n_terms: int) -> None:
     folder.mkdir(parents=True)
     frequency = np.zeros(n_terms, np.int32)
     with ExitStack() as stack:
         out = {name: stack.enter_context(ArrayWriter(folder / f"{name}.npy", kind)) for name, kind in _STREAMED.items()}
-        for number, block in enumerate(_blocks(pieces)):
-            by_term = block.tocsc()
+        for number, (by_term, lengths) in enumerate(blocks):
             sizes = np.diff(by_term.indptr)
             terms = np.flatnonzero(sizes)
             frequency += sizes
@@ -71,13 +82,21 @@ def write_postings(folder: Path, pieces: Iterable[sparse.csr_array], n_terms: in
             out["keys"].append(number << 32 | terms)
             out["starts"].append(by_term.indptr[terms].astype(np.int64) + out["rows"].length)
             out["rows"].append(by_term.indices)
-            out["counts"].append(np.ceil(by_term.data).clip(max=_MOST_COUNT))
-            out["lengths"].append(block.sum(axis=1))
+            out["counts"].append(by_term.data)
+            out["lengths"].append(lengths)
         out["starts"].append(out["rows"].length)
     np.save(folder / "frequency.npy", frequency)
 
 
-def _blocks(pieces: Iterable[sparse.csr_array]) -> Iterator[sparse.csr_array]:
+def inverted(pieces: Iterable[sparse.csr_array]) -> Iterator[Block]:
+    """`pieces` are consecutive rows of counts, none with more than BLOCK_ROWS."""
+    for block in _joined(pieces):
+        lengths = block.sum(axis=1)
+        block.data = np.ceil(block.data).clip(max=_MOST_COUNT).astype(np.uint16)
+        yield block.tocsc(), lengths
+
+
+def _joined(pieces: Iterable[sparse.csr_array]) -> Iterator[sparse.csr_array]:
     held: list[sparse.csr_array] = []
     rows = entries = 0
     for piece in pieces:
