@@ -7,11 +7,11 @@ import numpy as np
 
 from benchmarks.judge import CACHE
 from topicgrove import HDP, LDA, HierarchicalARTM, NestedHDP
-from topicgrove.models.ranking import top_terms
 from topicgrove.models.training import TRACED_TERMS
 from topicgrove.models.weights import WEIGHTS
 from topicgrove.quality.coherence import coherences
 from topicgrove.quality.fit import held_out_fit
+from topicgrove.tree.ranking import top_terms
 
 SWEEPS = 1000
 STEPS, BATCH = 50, 200

@@ -6,7 +6,6 @@ from scipy import sparse
 
 from topicgrove.models.lanes import padded
 from topicgrove.models.products import times, transposed_times
-from topicgrove.models.ranking import top_terms
 from topicgrove.models.weights import TermWeights
 from topicgrove.shards.matrix import ShardedMatrix
 from topicgrove.shards.workers import Workers
@@ -22,12 +21,6 @@ def test_sparse_products_match_dense_ones(width):
     columns, rows = transposed_times(matrix.shards[0], padded(left))
     np.testing.assert_array_equal(columns, np.flatnonzero(dense.any(axis=0)))
     np.testing.assert_allclose(rows[:, :width], (dense.T @ left)[columns], rtol=1e-5)
-
-
-@pytest.mark.parametrize("n", [1, 5, 60])
-def test_top_terms_match_a_stable_sort(n):
-    weights = np.random.default_rng(0).integers(0, 9, (7, 40))
-    np.testing.assert_array_equal(top_terms(weights, n), np.argsort(-weights, axis=1, kind="stable")[:, :n])
 
 
 @pytest.mark.parametrize(

@@ -12,13 +12,13 @@ from topicgrove.corpus.vocabulary import TAG, WORD, Vocabulary
 from topicgrove.grove.editing.table import TopicTable
 from topicgrove.grove.headings import Headings
 from topicgrove.grove.placing import Placement
-from topicgrove.models.ranking import top_terms
 from topicgrove.shards.matrix import ShardedMatrix
 from topicgrove.shards.workers import Workers
 from topicgrove.tree.branches import Branches
 from topicgrove.tree.candidates import Lexis
 from topicgrove.tree.evidence import Evidence
 from topicgrove.tree.languages import names_by_language
+from topicgrove.tree.ranking import top_terms
 from topicgrove.tree.topic_tree import Topic, TopicTree, Wording
 from topicgrove.tree.word_classes import HEAD_FIRST
 

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from topicgrove.errors import InputError
+from topicgrove.tree import ranking
 
 TermLists = np.ndarray | Sequence[Sequence[int]]
 
@@ -31,14 +32,9 @@ def top_terms(topic_term: Any, n: int = USUAL_LENGTH) -> np.ndarray:
     """(topics, n): the columns of each topic's heaviest terms; of equals, the earlier. Zeros are left out."""
     if not 2 <= n <= LONGEST_LIST:
         raise InputError(f"Topics cannot be judged by their top {n} terms. Give a number from 2 to {LONGEST_LIST}.")
-    return padded([_heaviest(row, n) for row in distributions(topic_term)])
-
-
-def _heaviest(weights: np.ndarray, n: int) -> np.ndarray:
-    # Each of n parts has a term as heavy as the lightest of their heaviest, so no lighter one can be among the top n.
-    least = np.maximum.reduceat(weights, np.arange(n) * len(weights) // n).min()
-    columns = np.flatnonzero((weights >= least) & (weights > 0))
-    return columns[np.argsort(-weights[columns], kind="stable")[:n]]
+    weights = distributions(topic_term)
+    best = ranking.top_terms(weights, n)
+    return padded([columns[row[columns] > 0] for row, columns in zip(weights, best, strict=True)])
 
 
 def padded(lists: TermLists | Sequence[np.ndarray]) -> np.ndarray:

@@ -16,9 +16,9 @@ from topicgrove.models.base import Job
 from topicgrove.models.embedded.projection import Projection
 from topicgrove.models.footprint import give_back_memory
 from topicgrove.models.lanes import padded, padded_zeros
-from topicgrove.models.ranking import top_terms
 from topicgrove.models.training import TRACED_TERMS, State
 from topicgrove.shards.matrix import Shard, ShardedMatrix
+from topicgrove.tree.ranking import top_terms
 
 Kind = TypeVar("Kind", bound=Regulariser)
 

@@ -9,6 +9,7 @@ from scipy import sparse
 from topicgrove.models.growth.nodes import Node
 from topicgrove.models.start.neighbours import heaviest
 from topicgrove.shards.matrix import ShardedMatrix
+from topicgrove.shards.norms import unit_rows
 
 # A long document is known by its heaviest terms; the rest is what all long documents share.
 TERMS_A_DOCUMENT = 100
@@ -32,9 +33,8 @@ class Kinship:
         vectors = sparse.vstack([_heaviest(counts.take(block), idf) for block in blocks], format="csr")
         used = np.bincount(vectors.indices, minlength=counts.n_columns)
         vectors = vectors[:, np.sort(np.argsort(-used, kind="stable")[: min(MOST_TERMS, np.count_nonzero(used))])]
-        norms = np.sqrt(vectors.power(2).sum(axis=1))
-        self._vectors = sparse.csr_array(vectors * (1 / np.maximum(norms, 1e-12))[:, None], dtype=np.float32)
-        self._squares = (norms > 0).astype(float)
+        self._vectors = unit_rows(vectors)
+        self._squares = (self._vectors.sum(axis=1) > 0).astype(float)
         self._fingerprints = self._vectors @ np.random.default_rng(0).random(vectors.shape[1])
 
     def distinct(self, rows: np.ndarray) -> np.ndarray:

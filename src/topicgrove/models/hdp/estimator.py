@@ -17,9 +17,9 @@ from topicgrove.models.hdp.sample import token_weights, training_counts
 from topicgrove.models.hdp.start import carried_over, clustered, warmed
 from topicgrove.models.hdp.tokens import Tokens
 from topicgrove.models.hdp.usage import in_use
-from topicgrove.models.ranking import top_terms
 from topicgrove.models.training import TRACED_TERMS, State
 from topicgrove.shards.matrix import ShardedMatrix
+from topicgrove.tree.ranking import top_terms
 
 MOST_SLOTS = 2**16 - 1
 SMALLEST_ETA = 1e-4

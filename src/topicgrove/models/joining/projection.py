@@ -12,6 +12,7 @@ from topicgrove.models.products import times
 from topicgrove.models.start.clusters import membership, renumbered
 from topicgrove.models.start.vectors import lsa, unit
 from topicgrove.shards.matrix import ShardedMatrix
+from topicgrove.shards.norms import unit_rows
 from topicgrove.shards.workers import Workers
 
 # Chosen on help pages and news in five languages, by how often an unseen page found its translation.
@@ -36,10 +37,10 @@ def term_vectors(
     """(terms, dimensions), to be weighted by ln(1 + count). Rows of one group translate each other; none is empty."""
     holders = sparse.csr_array(membership(languages) @ counts.sign()).toarray()
     idf = np.log((1 + np.bincount(languages)[holders.argmax(axis=0)]) / np.maximum(holders.max(axis=0), 1))
-    weighted = _unit_rows(counts.log1p() * idf.astype(np.float32))
+    weighted = unit_rows(counts.log1p() * idf.astype(np.float32))
     rows = np.flatnonzero(spans_languages(groups, languages))
     paired, group_of = weighted[rows], renumbered(groups[rows])
-    joined = _unit_rows(membership(group_of) @ paired)
+    joined = unit_rows(membership(group_of) @ paired)
     places = unit(lsa(ShardedMatrix.of(joined), DIMENSIONS, rng, workers))
     vectors = [_regressed(paired, places[group_of], workers)]
 
@@ -56,11 +57,6 @@ def spans_languages(groups: np.ndarray, languages: np.ndarray) -> np.ndarray:
     one_of_each = np.zeros(groups.max(initial=0) + 1, languages.dtype)
     one_of_each[groups] = languages
     return np.bincount(groups, languages != one_of_each[groups])[groups] > 0
-
-
-def _unit_rows(matrix: sparse.sparray) -> sparse.csr_array:
-    lengths = np.sqrt(matrix.power(2).sum(axis=1))
-    return sparse.csr_array(matrix * (1 / np.maximum(lengths, 1e-12))[:, None], dtype=np.float32)
 
 
 def _regressed(rows: sparse.csr_array, targets: np.ndarray, workers: Workers) -> np.ndarray:

@@ -17,8 +17,8 @@ from topicgrove.models.nhdp.fitted import FittedNestedHDP
 from topicgrove.models.nhdp.shape import Shape
 from topicgrove.models.nhdp.start import by_graph, by_kmeans, by_lot, carried_over, first_counts, grow
 from topicgrove.models.nhdp.updates import Updates
-from topicgrove.models.ranking import top_terms
 from topicgrove.models.training import TRACED_TERMS, State
+from topicgrove.tree.ranking import top_terms
 
 STARTS = {"graph": by_graph, "kmeans": by_kmeans, "random": by_lot}
 START_DOCUMENTS = 20_000

@@ -7,6 +7,8 @@ from topicgrove.jit import kernel
 
 def top_terms(topic_term: np.ndarray, n: int) -> np.ndarray:
     """(topics, n): each topic's heaviest terms, heaviest first; of equals, the earlier. Pass `term_topic.T` freely."""
+    if len(topic_term) > 1 and topic_term.flags.c_contiguous:  # a row is its own transpose, which spares the copy
+        return np.vstack([top_terms(row[None], n) for row in topic_term])
     term_topic = np.ascontiguousarray(topic_term.T, np.float32).view()
     term_topic.flags.writeable = False
     n_terms, n_topics = term_topic.shape
