@@ -39,12 +39,14 @@ def test_every_file_is_read_or_reported_and_litter_is_not(write, zipped, tmp_pat
     assert reasons["stars.csv"].startswith("no column holds text")
 
 
-def test_files_in_one_folder_may_differ_in_encoding(write):
-    french, russian = "L'élève est allé à l'école cet été, déjà très tôt.", "Ученик пошёл в школу рано утром."
-    cases = [(french, "cp1252"), (french, "utf-8-sig"), (russian, "cp1251"), (russian, "utf-16")]
-    for number, (text, encoding) in enumerate(cases):
-        path = write(f"all/{number}.txt", text.encode(encoding))
-    assert [document.text for document in read(path.parent)] == [text for text, _ in cases]
+def test_a_file_in_another_encoding_is_reported_and_never_garbled(write):
+    russian = "Ученик пошёл в школу рано утром.\n" * 50
+    write("all/a.txt", russian.encode("utf-8-sig"))
+    write("all/b.txt", russian.encode() + b"caf\xe9")
+    good, stray, wide = read(write("all/c.txt", russian.encode("utf-16")).parent)
+    assert good.text == russian.strip()
+    assert stray.reason.startswith("line 51: is not utf-8 text")
+    assert "--encoding" in wide.reason
 
 
 def test_a_link_back_to_the_folder_is_not_followed_for_ever(write):

@@ -4,8 +4,9 @@ import io
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from xopen import xopen
 
@@ -16,9 +17,7 @@ if TYPE_CHECKING:
     from zipfile import ZipFile, ZipInfo
 
 BLOCK = 1 << 18
-# What people's programs save in. With rarer code pages to choose from, short Western texts are taken for them.
-_ENCODINGS = """utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32
-    cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 koi8-r cp932 cp949 gb18030"""
+UTF_8 = "utf-8"  # unless the user names another encoding; a guess at one would garble text unseen
 
 
 @dataclass(frozen=True)
@@ -58,13 +57,15 @@ class File:
         with self.open() as stream:
             return stream.read(size)
 
+    def opening(self, encoding: str | None) -> str:
+        """How its text starts, to tell its format by."""
+        return self.head().decode(encoding or UTF_8, "replace").removeprefix("\ufeff").strip()
+
     def read(self) -> bytes:
         """All its bytes, for formats that cannot be streamed."""
         if self.size <= limits.FILE_SIZE:
             with self.open() as stream:
-                blocks = [
-                    block for _, block in zip(range(limits.FILE_SIZE // BLOCK + 1), _blocks(stream), strict=False)
-                ]
+                blocks = list(islice(iter(lambda: stream.read(BLOCK), b""), limits.FILE_SIZE // BLOCK + 1))
             if sum(map(len, blocks)) <= limits.FILE_SIZE:
                 return b"".join(blocks)
         raise InputError(
@@ -75,21 +76,10 @@ class File:
         """The same file in a form that another process can open."""
         return replace(self, content=self.read()) if isinstance(self.content, Member) else self
 
-    def encoding(self, given: str | None) -> str:
-        """The encoding that the user gave, or else the one that the file's first telling block shows."""
-        if given:
-            return given
-        import chardet
-
-        with self.open() as stream:
-            telling = next((block for block in _blocks(stream) if not block.isascii() or b"\0" in block), b"")
-        return chardet.detect(telling, max_bytes=BLOCK, include_encodings=_ENCODINGS.split())["encoding"] or "utf-8"
-
     def lines(self, encoding: str | None) -> Iterator[str]:
         """Its lines, each ending in a line feed whatever the file has."""
-        encoding = self.encoding(encoding)
         with self.open() as stream:
-            text = io.TextIOWrapper(stream, encoding, "surrogateescape")
+            text = io.TextIOWrapper(stream, encoding or UTF_8, "surrogateescape")
             number = 0
             try:
                 while line := text.readline(limits.DOCUMENT_SIZE + 1):
@@ -125,17 +115,16 @@ class File:
         return io.BufferedReader(raw)
 
 
-def wrong_encoding(place: str, encoding: str) -> InputError:
-    return InputError(f"{place}: is not {encoding} text. Name its encoding with --encoding, such as cp1252.")
+def wrong_encoding(place: str, encoding: str | None) -> InputError:
+    return InputError(
+        f"{place}: is not {encoding or UTF_8} text. Save it as UTF-8, or name its encoding with --encoding, "
+        "such as cp1252 (Western Windows and Excel), cp1251 (Cyrillic) or utf-16."
+    )
 
 
 def well_formed(text: str) -> str:
     """Text without the halves of surrogate pairs that cut-off emoji and odd file names leave, which cannot be saved."""
     return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-
-
-def _blocks(stream: IO[bytes]) -> Iterator[bytes]:
-    return iter(lambda: stream.read(BLOCK), b"")
 
 
 @contextmanager

@@ -14,7 +14,10 @@ from topicgrove.sources.document import Unreadable
 from topicgrove.sources.files import File, Member, well_formed
 from topicgrove.sources.formats.language_links import lies_beside_its_dump
 
-_LITTER = {"thumbs.db", "desktop.ini", "__macosx", "__pycache__", "$recycle.bin", "system volume information", "icon\r"}
+_LITTER = {
+    *("thumbs.db", "desktop.ini", "__macosx", "__pycache__", "$recycle.bin", "system volume information", "icon\r"),
+    *("_success", "_metadata", "_common_metadata"),  # beside the parts of a table that Spark or Dask wrote
+}
 
 
 @dataclass

@@ -19,6 +19,7 @@ from topicgrove.sources.catalogue import Catalogue
 from topicgrove.sources.document import Document, Unreadable
 from topicgrove.sources.files import File, well_formed
 from topicgrove.sources.folders import Unpacking, members, unreadable, walk
+from topicgrove.sources.formats.titles import without_title
 from topicgrove.sources.formats.uci import is_vocabulary
 from topicgrove.sources.inputs import Source, sources_of
 from topicgrove.sources.kinds import KINDS
@@ -110,10 +111,12 @@ class _Reading:
             for file in walk(source.name, source.content):
                 if isinstance(file, Unreadable):
                     yield file
-                elif not (is_vocabulary(file) or (self.catalogue and self.catalogue.is_kept_in(file))):
+                elif not (self.catalogue and self.catalogue.is_kept_in(file)):
                     yield from self._recognised(file)
 
     def _recognised(self, file: File, depth: int = 0, unpacking: Unpacking | None = None) -> Iterator[_Entry]:
+        if (file.inside or not self.single) and is_vocabulary(file):
+            return
         try:
             kind = recognise(file, self.options)
             if kind != "zip":
@@ -204,7 +207,7 @@ def _read_file(file: File, kind: str, options: ReadOptions) -> Document | Unread
         limits.check_size(len(text), file.place)
     except InputError as error:
         return unreadable(file, error)
-    return Document(file.source, file.name, text, " ".join(title.split()))
+    return Document(file.source, file.name, without_title(text, title), " ".join(title.split()))
 
 
 def _spooled(pipe: Path | None, stack: ExitStack) -> Path:

@@ -1,6 +1,5 @@
 """Which format a file is in: what the user says, else what its name says, else what it starts with."""
 
-import json
 import re
 
 from topicgrove.errors import InputError
@@ -48,7 +47,7 @@ def recognise(file: File, options: ReadOptions) -> str:
     if named:
         return named
     if suffix == "xml":
-        raise InputError(f"{file.place}: is not a MediaWiki dump, the only XML that can be read. Convert it to CSV.")
+        return "mediawiki"  # the only XML that is read
     remedy = _SAVE_AS.get(suffix, "Convert it, or name its format with --format.")
     raise InputError(f"{file.place}: {f'.{suffix}' if suffix else 'this'} is not a format that can be read. {remedy}")
 
@@ -61,7 +60,7 @@ def _by_content(file: File, options: ReadOptions) -> str | None:
         return "parquet"
     if head.startswith(b"PK\x03\x04"):
         return "docx" if b"word/" in head else "xlsx" if b"xl/" in head else "zip"
-    text = head.decode(json.detect_encoding(head), "replace").lstrip()
+    text = file.opening(options.encoding)
     if "\0" in text:
         return None
     for name, opening in _OPENINGS.items():

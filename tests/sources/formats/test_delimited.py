@@ -15,8 +15,6 @@ CLEAN = 'id,text,n\n1,"Le café, déjà fermé cet été",5\n2,ships sail,6\n'
     "saved",
     [
         CLEAN.encode("utf-8-sig"),
-        CLEAN.encode("utf-16"),
-        CLEAN.encode("cp1252"),
         CLEAN.replace("\n", "\r"),
         CLEAN.replace("\n", ",,\r\n"),
         CLEAN.replace("\n", " \n\n,,\n"),
@@ -81,7 +79,7 @@ def test_a_long_text_fits_in_a_cell(documents):
 
 def test_bytes_in_the_wrong_encoding_name_their_line(documents):
     with pytest.raises(InputError, match=r"line 2: is not utf-8 text.*--encoding"):
-        documents("a.csv", CLEAN.encode("cp1252"), encoding="utf-8")
+        documents("a.csv", CLEAN.encode("cp1252"))
 
 
 @pytest.mark.parametrize("title", ["Feedback", "Feedback,", "Why do people leave?"])
@@ -101,3 +99,8 @@ def test_a_title_that_could_name_a_column_is_still_a_title(documents, title):
 )
 def test_headers_of_no_line_or_several_take_no_answer_and_add_none(documents, saved):
     assert [document.text for document in documents("a.csv", saved)] == ["let us work from home", "fewer long meetings"]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "mac-roman"])
+def test_a_named_encoding_is_followed(documents, encoding):
+    assert documents("a.csv", CLEAN.encode(encoding), encoding=encoding)[0].text == "Le café, déjà fermé cet été"

@@ -28,6 +28,12 @@ def test_a_declared_encoding_is_followed(documents):
     assert documents("a.html", "<meta charset='koi8-r'><p>мир</p>".encode("koi8-r"))[0].text == "мир"
 
 
+def test_a_page_that_declares_no_encoding_is_utf_8_unless_another_is_named(documents):
+    with pytest.raises(InputError, match="--encoding"):
+        documents("a.html", "<p>мир</p>".encode("koi8-r"))
+    assert documents("a.html", "<meta charset='cp1251'><p>мир</p>".encode("koi8-r"), encoding="koi8-r")[0].text == "мир"
+
+
 def test_nesting_is_read_up_to_the_limit_and_refused_beyond(documents):
     assert documents("a.html", "<div>" * 2000 + "deep")[0].text == "deep"
     with pytest.raises(InputError, match="nests elements over"):

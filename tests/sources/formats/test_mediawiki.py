@@ -19,15 +19,15 @@ def dump(*pages):
     return f"{root}<siteinfo><namespaces>{names}</namespaces></siteinfo>{''.join(pages)}</mediawiki>"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
-def test_only_articles_are_read_with_their_categories_in_the_wikis_language(documents, encoding):
+@pytest.mark.parametrize(("name", "encoding"), [("iswiki.xml-p1p4.bz2", "utf-8"), ("iswiki.xml.bz2", "utf-16")])
+def test_only_articles_are_read_with_their_categories_in_the_wikis_language(documents, name, encoding):
     saved = dump(
         page(1, "Tunglið", "old", "[[Mynd:a|thumb|x]]'''Tunglið''' skín. [[flokkur:Geimur|T]]"),
         page(2, "Máni", "#TILVÍSUN [[Tunglið]]", extra="<redirect />"),
         page(3, "Tungl", "#TILVÍSUN [[Tunglið]]"),
         page(4, "Spjall:Tunglið", "talk", namespace=1),
     )
-    found = documents("iswiki.xml-p1p4.bz2", bz2.compress(saved.encode(encoding)))
+    found = documents(name, bz2.compress(saved.encode(encoding)))
     assert [(d.id, d.title, d.text, d.tags) for d in found] == [("1", "Tunglið", "Tunglið skín.", ("Geimur",))]
 
 

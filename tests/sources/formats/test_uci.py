@@ -8,15 +8,19 @@ EXPECTED = [{"Moon": 2, "new_york": 1}, {}, {"the": 5}, {}]
 
 
 @pytest.mark.parametrize(("counts", "vocabulary"), [("docword.a.txt", "vocab.a.txt"), ("a.uci", "a.uci.vocab")])
-def test_counts_are_taken_as_they_are_alone_or_in_a_folder(write, counts, vocabulary):
-    write(vocabulary, "Moon\nthe\nnew_york\n")
+def test_counts_are_taken_as_they_are_alone_or_in_a_folder(write, zipped, counts, vocabulary):
+    terms = write(vocabulary, "Moon\nthe\nnew_york\n")
     path = write(counts, COUNTS)
     assert [document.terms for document in read(path)] == EXPECTED
     assert [document.terms for document in read(path.parent)] == EXPECTED
+    assert [document.terms for document in read([path, terms])] == EXPECTED
+    packed = write("a.zip", zipped({counts: COUNTS, vocabulary: terms.read_text()}))
+    assert [document.terms for document in read(packed)] == EXPECTED
 
 
-def test_labels_in_the_vocabulary_are_not_words(write, documents):
-    write("vocab.a.txt", "moon @default_class\nsun\nspace @labels\n")
+@pytest.mark.parametrize("terms", ["moon @default_class\nsun\nspace @labels\n", "moon\t12\n\nspace\t@labels\n"])
+def test_labels_and_further_columns_in_the_vocabulary_are_not_words(write, documents, terms):
+    write("vocab.a.txt", terms)
     assert documents("docword.a.txt", COUNTS)[0].terms == {"moon": 2}
 
 

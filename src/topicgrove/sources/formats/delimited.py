@@ -51,11 +51,10 @@ class _Dialect:
 
 
 def read_csv(file: File, options: ReadOptions) -> Table:
-    encoding = file.encoding(options.encoding)
-    dialect = _dialect(file, encoding, options)
+    dialect = _dialect(file, options)
 
     def lines() -> Iterator[Line]:
-        return dialect.parse(file.lines(encoding), file.place)
+        return dialect.parse(file.lines(options.encoding), file.place)
 
     top = list(islice(lines(), LAYOUT_LINES))
     header = find_header(top, options)
@@ -84,10 +83,10 @@ def read_csv(file: File, options: ReadOptions) -> Table:
     return Table(file.place, rows, "line", untyped=True)
 
 
-def _dialect(file: File, encoding: str, options: ReadOptions) -> _Dialect:
+def _dialect(file: File, options: ReadOptions) -> _Dialect:
     """The dialect under which the start of the file looks most like a table."""
     sample, size = [], 0
-    for line in file.lines(encoding):
+    for line in file.lines(options.encoding):
         sample.append(line)
         if (size := size + len(line)) > _SAMPLE_CHARACTERS:
             break

@@ -14,9 +14,15 @@ from topicgrove.sources.formats.titles import real_title
 from topicgrove.sources.options import ReadOptions
 
 _TEXT, _PARAGRAPH, _BREAK, _TURN, _VALUE = map(qn, ("w:t", "w:p", "w:br", "w:lastRenderedPageBreak", "w:val"))
-_CHARACTERS = {qn("w:tab"): " ", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
-# A text box is stored twice, and moved text in both its places.
-_COPIES = ("{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback", qn("w:moveFrom"))
+_CHARACTERS = {qn("w:tab"): " ", qn("w:ptab"): " ", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
+_UNREAD = (
+    "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback",  # a text box is stored twice
+    qn("w:moveFrom"),
+    qn("w:del"),
+    qn("w:rt"),  # a reading above Japanese text
+)
+# Hidden text, and the prompt of a field that was not filled in.
+_UNSEEN = ".//w:r[w:rPr/w:vanish[not(@w:val='0' or @w:val='false')]] | .//w:sdt[w:sdtPr/w:showingPlcHdr]"
 
 
 def read_docx(file: File, options: ReadOptions) -> tuple[str, str]:
@@ -29,8 +35,10 @@ def read_docx(file: File, options: ReadOptions) -> tuple[str, str]:
         raise InputError(
             f"{file.place}: cannot be opened as a Word document. Save it again as docx, without a password."
         ) from None
-    for copy in list(body.iter(*_COPIES)):
-        copy.clear()
+    for element in [*body.iter(*_UNREAD), *body.xpath(_UNSEEN)]:
+        element.clear()
+    for box in list(body.iter(qn("w:txbxContent"))):  # the paragraph that holds it goes on after it
+        box.append(box.makeelement(_PARAGRAPH))
     text, titles, headings = _text(body), _in_style(body, styles, "title"), _in_style(body, styles, "heading 1")
     sole_heading = headings[0] if len(headings) == 1 and text.lstrip().startswith(headings[0]) else ""
     return text, next(iter(titles), "") or real_title(title or "", file.name) or sole_heading
@@ -40,7 +48,7 @@ def _in_style(body: Any, styles: Any, name: str) -> list[str]:
     """The paragraphs of a built-in style. Its name is English in every file; its id is in the language of Word."""
     ids = {style.styleId for style in styles.style_lst if (style.name_val or "").lower() == name}
     paragraphs = (
-        mark.getparent().getparent() for mark in body.xpath("./w:p/w:pPr/w:pStyle") if mark.get(_VALUE) in ids
+        mark.getparent().getparent() for mark in body.xpath(".//w:p/w:pPr/w:pStyle") if mark.get(_VALUE) in ids
     )
     return [text for paragraph in paragraphs if (text := " ".join(_text(paragraph).split()))]
 

@@ -1,6 +1,7 @@
 """pandas and Polars frames and series, and Parquet files. Neither library is imported to look at an object."""
 
 from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -33,9 +34,16 @@ def read_parquet(file: File, options: ReadOptions) -> Table:
         on_disk = isinstance(file.content, Path) and file.content.suffix.lower() in (".parquet", ".pq")
         source: Any = file.content if on_disk else file.read()
         try:
-            yield from _polars_records(pl.scan_parquet(source, glob=False, hive_partitioning=False))
-        except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
-            raise InputError(f"{file.place}: is not a whole Parquet file. Copy or export it again.") from None
+            frame = pl.scan_parquet(source, glob=False, hive_partitioning=False)
+            # When Polars panics, its batches just end.
+            numbers = range(frame.select(pl.len()).collect().item())
+            for number, record in zip_longest(numbers, _polars_records(frame)):
+                if record is None:
+                    raise OSError(f"row {number + 1} is damaged")
+                yield record
+        except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+            cause = str(error).partition("\n")[0][:200]
+            raise InputError(f"{file.place}: cannot be read as Parquet ({cause}). Copy or export it again.") from None
 
     return _table(file.place, records())
 

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from topicgrove.errors import InputError
 from topicgrove.sources import limits
-from topicgrove.sources.files import File
+from topicgrove.sources.files import File, wrong_encoding
 from topicgrove.sources.options import ReadOptions
 
 _NEVER_TEXT = {
@@ -30,11 +30,13 @@ _FURNITURE_NAME = re.compile(
     re.IGNORECASE,
 )
 _MOST_NAMED = 200  # each is weighed, which takes a walk through it
-_CONTAINER = re.compile(r"<(/?)(?:div|span|section|article|ul|ol|dl|table|blockquote)[\s>]", re.IGNORECASE)
+_CONTAINER = re.compile(rb"<(/?)(?:div|span|section|article|ul|ol|dl|table|blockquote)[\s>]", re.IGNORECASE)
 
 
 def read_html(file: File, options: ReadOptions) -> tuple[str, str]:
-    page = parse(file.text(options.encoding), file.place)
+    markup = file.text(options.encoding).encode() if options.encoding else file.read()
+    limits.check_size(len(markup), file.place)
+    page = parse(markup, file.place, as_declared=not options.encoding)
     heading = page.css_first("head > title") or page.css_first("h1")
     title = heading.text() if heading else ""
     if page.body is None:
@@ -45,13 +47,19 @@ def read_html(file: File, options: ReadOptions) -> tuple[str, str]:
     return "\n\n".join(main or [text for text, _ in blocks(page.body)]), title
 
 
-def parse(markup: str, place: str) -> LexborHTMLParser:
+def parse(markup: bytes, place: str, as_declared: bool = False) -> LexborHTMLParser:
+    """The `markup` is UTF-8, unless it is read `as_declared` and declares another encoding."""
     depth = 0
-    for tag in _CONTAINER.finditer(markup):  # the parser's time grows with the square of the depth
+    for tag in _CONTAINER.finditer(markup.replace(b"\0", b"")):  # the parser's time grows with the square of the depth
         depth = max(0, depth + (-1 if tag[1] else 1))
         if depth > limits.HTML_NESTING:
             raise InputError(f"{place}: nests elements over {limits.HTML_NESTING} deep, the limit. Save it as text.")
-    return LexborHTMLParser(markup)
+    page = LexborHTMLParser(markup, encoding=as_declared)
+    try:
+        page.raw_html.decode()
+    except UnicodeError:
+        raise wrong_encoding(place, None) from None
+    return page
 
 
 def blocks(root: LexborNode, skipped: frozenset[int] = frozenset()) -> Iterator[tuple[str, float]]:

@@ -21,7 +21,7 @@ def read_markdown(file: File, options: ReadOptions) -> tuple[str, str]:
         title = found[1].strip().strip("\"'") if (found := _TITLE.search(front[2])) else ""
     tokens = _MARKDOWN.parse(source)
     prose = [token for token in tokens if token.type != "fence"] or tokens
-    page = parse(_MARKDOWN.renderer.render(prose, _MARKDOWN.options, {}), file.place)
+    page = parse(_MARKDOWN.renderer.render(prose, _MARKDOWN.options, {}).encode(), file.place)
     if not title and (heading := page.css_first("h1")):
         title = heading.text()
     return "\n\n".join(text for text, _ in blocks(page.body)) if page.body else "", title

@@ -12,7 +12,7 @@ from topicgrove.sources.files import well_formed
 from topicgrove.sources.options import ReadOptions
 from topicgrove.sources.tables.names import LIKELY_TEXT, TEXT, fold, known_names
 from topicgrove.sources.tables.table import Row, Table
-from topicgrove.sources.tables.values import is_tokens
+from topicgrove.sources.tables.values import is_tokens, is_vector
 
 
 def objects_table(items: Iterable[Any], place: str = "texts") -> Table:
@@ -98,13 +98,13 @@ def _plain(cell: Any, place: str, depth: int = 0) -> Any:
         return well_formed(str(cell))
     _check_depth(depth, place)
     if isinstance(cell, list | tuple):
-        return [_plain(item, place, depth + 1) for item in cell]
+        return list(cell) if is_vector(cell) else [_plain(item, place, depth + 1) for item in cell]
     if isinstance(cell, dict):
         return {well_formed(str(key)): _plain(item, place, depth + 1) for key, item in cell.items()}
     if type(cell).__name__ in ("NAType", "NaTType"):
         return None
     if isinstance(cell, Decimal):
-        return float(cell)
+        return int(cell) if cell.is_finite() and cell == cell.to_integral_value() else float(cell)
     return _plain(cell.tolist(), place, depth + 1) if hasattr(cell, "tolist") else cell
 
 

@@ -1,8 +1,10 @@
 """PDF files, through PDFium."""
 
+import math
 import re
 import threading
 from contextlib import closing
+from statistics import mode
 
 import pypdfium2 as pdfium
 
@@ -18,6 +20,7 @@ _PDFIUM = threading.Lock()  # PDFium must not be entered by two threads, even fo
 _OCR = "Run OCR on it, for instance with ocrmypdf."
 _LINE = re.compile(r"\S[^\r\n\ufffe]*\ufffe?")  # PDFium joins a line that ends in a hyphen to the next with U+FFFE
 _OPENING_PAGES = 3  # the first may be a cover, which does not show the size of plain text
+_ANGLE_STEP = 50
 
 
 def read_pdf(file: File, options: ReadOptions) -> tuple[str, str]:
@@ -28,7 +31,7 @@ def read_pdf(file: File, options: ReadOptions) -> tuple[str, str]:
         with _PDFIUM, closing(pdfium.PdfDocument(data)) as pdf:
             title = pdf.get_metadata_value("Title")
             for page in pdf:
-                with closing(page), closing(page.get_textpage()) as text_page:
+                with closing(page), closing(_upright(page)) as text_page:
                     pages.append(_lines(text_page))
                     opening += [_types(text_page)] if len(opening) < _OPENING_PAGES else []
                     size += text_page.count_chars()
@@ -38,12 +41,25 @@ def read_pdf(file: File, options: ReadOptions) -> tuple[str, str]:
             raise InputError(f"{file.place}: is locked with a password. Save a copy without one.") from None
         raise InputError(f"{file.place}: is damaged, or not a PDF file. Copy or export it again.") from None
     text = running_text(pages)
-    if not re.search(r"[^\W\d]", text):
-        raise InputError(f"{file.place}: has no text, so it is probably scanned. {_OCR}")
+    if not re.search(r"[^\W\d]", text.partition(PAGE_BREAK)[2] if len(pages) > _OPENING_PAGES else text):
+        raise InputError(f"{file.place}: has no text but for a cover or stamp, so it is probably scanned. {_OCR}")
     if 3 * len(re.findall(r"[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]", text[:20_000])) > len(text[:20_000]):
         raise InputError(f"{file.place}: its fonts do not say which letters they draw. {_OCR}")
     text += PAGE_BREAK * (len(pages) == 1)  # so that its passages have a page number too
     return well_formed(text), real_title(title, file.name) or well_formed(largest_type(opening, text))
+
+
+def _upright(page: pdfium.PdfPage) -> pdfium.PdfTextPage:
+    """The text of a page that is turned as its letters are, since PDFium orders lines as the page is shown."""
+    text_page = page.get_textpage()
+    letters = range(0, text_page.count_chars(), _ANGLE_STEP)  # not one, which may be of a stamp along the margin
+    angles = [math.degrees(pdfium.raw.FPDFText_GetCharAngle(text_page, letter)) for letter in letters]
+    rotation = mode([-round(angle / 90) % 4 * 90 for angle in angles] or [0])
+    if rotation == page.get_rotation():
+        return text_page
+    text_page.close()
+    page.set_rotation(rotation)
+    return page.get_textpage()
 
 
 def _lines(page: pdfium.PdfTextPage) -> list[Line]:
@@ -66,4 +82,5 @@ def _plain(line: re.Match[str]) -> str:
 def _extent(page: pdfium.PdfTextPage, position: int) -> tuple[float, float]:
     """The bottom and top of the character at this position in the page's text."""
     index = pdfium.raw.FPDFText_GetCharIndexFromTextIndex(page, position)
-    return page.get_charbox(index, loose=True)[1::2] if index >= 0 else (0.0, 0.0)
+    left, bottom, right, top = page.get_charbox(index, loose=True) if index >= 0 else (0.0, 0.0, 0.0, 0.0)
+    return {0: (bottom, top), 90: (-right, -left), 180: (-top, -bottom), 270: (left, right)}[page.page.get_rotation()]

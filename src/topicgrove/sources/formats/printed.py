@@ -43,7 +43,7 @@ def _without_headers(pages: list[list[Line]]) -> list[list[Line]]:
                     break
                 dropped.add(line)
         cleaned.append([line for line in page if line not in dropped])
-    return cleaned if any(cleaned) else pages
+    return cleaned
 
 
 def _margins(page: list[Line]) -> list[list[Line]]:

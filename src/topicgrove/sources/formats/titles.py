@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 _FILLED_IN = re.compile(
     r"microsoft (word|powerpoint) - .*|.*\.(docx?|pdf|dvi|tex|indd|qxd|rtf|odt|txt|pptx?|e?ps)"
-    r"|(untitled|unknown|word document|document|powerpoint presentation|slide|sans titre|unbenannt)[ -]?\d*",
+    r"|(untitled|unknown|word document|document|powerpoint presentation|slide|sans titre|unbenannt)[ -]?\d*"
+    r"|(layout|title) ?\d*|\(anonymous\)|about:blank|(pii|doi): ?\S+|\w+://\S*|[a-z]:\\.*|\W*",
     re.IGNORECASE,
 )
 _TITLE_SIZE = 1.25  # times that of plain text, at least
 _SAME_SIZE = 0.95
 _LONGEST_TITLE = 300
+_OPENING = 500  # characters, enough for a journal's name or a letterhead above the title
 
 
 class Type(NamedTuple):
@@ -27,6 +29,15 @@ def real_title(title: str, file_name: str) -> str:
     """The title, unless it is a file's name or a placeholder."""
     title = title.strip("\0 \n")
     return "" if _FILLED_IN.fullmatch(title) or title == PurePosixPath(file_name).stem else title
+
+
+def without_title(text: str, title: str) -> str:
+    """A title is counted and shown beside the text, so its own lines at the start go, unless they are all there is."""
+    if not 0 < len(title) <= _LONGEST_TITLE:
+        return text
+    words = r"[ \n]*".join(map(re.escape, title.split()))
+    found = re.search(rf"(?:^|(?<=\f)){words}(?:\n+|(?=\f))", text[: _OPENING + len(title)], re.I | re.M)
+    return text[: found.start()] + text[found.end() :] if found and text[found.end() :].strip() else text
 
 
 def largest_type(pages: list[list[Type]], text: str) -> str:

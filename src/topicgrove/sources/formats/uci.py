@@ -1,6 +1,7 @@
 """The UCI bag of words: `docword.NAME.txt` with `vocab.NAME.txt`, or gensim's `NAME` with `NAME.vocab`."""
 
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -13,11 +14,12 @@ from topicgrove.sources.kinds import COMPRESSED
 from topicgrove.sources.options import ReadOptions
 
 _MOST_EMPTY = 100_000  # documents in a row without a word; more means a wrong number, which would never end
+_ENTRY = re.compile(r"\A(.*?)(?:[ \t]@(.*)|\t.*)?\Z")  # a term, perhaps with its modality or with further columns
 
 
 def read_uci(file: File, options: ReadOptions, workers: Workers) -> Iterator[Document]:
     vocabulary = _vocabulary(file, options)
-    lines = ((number, line.split()) for number, line in enumerate(file.lines("utf-8"), 1) if not line.isspace())
+    lines = ((number, line.split()) for number, line in enumerate(file.lines(options.encoding), 1) if line.strip())
     sizes = [" ".join(fields) for _, (_, fields) in zip(range(3), lines, strict=False)]
     if len(sizes) < 3 or not all(size.isdecimal() for size in sizes):
         raise InputError(f"{file.place}: does not start with three lines of sizes, as UCI files do. Check --format.")
@@ -67,10 +69,10 @@ def _vocabulary(file: File, options: ReadOptions) -> list[str]:
     found = _beside(file, wanted)
     if found is None:
         raise InputError(f"{file.place}: its vocabulary is missing. Put {wanted} beside it.")
-    entries = [line.strip().partition(" @") for line in found.lines(options.encoding)]
-    modalities = [modality for _, _, modality in entries]
+    entries = [_ENTRY.findall(line.strip())[0] for line in found.lines(options.encoding)]
+    modalities = [modality for _, modality in entries]
     main = {"", "default_class"} if not modalities or {"", "default_class"} & {*modalities} else {modalities[0]}
-    return [term if modality in main else "" for term, _, modality in entries]
+    return [term if modality in main else "" for term, modality in entries]
 
 
 def _beside(file: File, name: str) -> File | None:

@@ -16,7 +16,7 @@ from topicgrove.sources.tables.dates import DateColumn
 from topicgrove.sources.tables.ids import SeenIds
 from topicgrove.sources.tables.names import fold
 from topicgrove.sources.tables.table import Row, Table
-from topicgrove.sources.tables.values import ColumnType, as_pair, as_tags, as_text, is_tokens
+from topicgrove.sources.tables.values import ColumnType, as_pair, as_tags, as_text, is_payload, is_tokens
 
 # The columns' roles are found from so many rows, or fewer if they are long.
 SAMPLE_ROWS = 1000
@@ -97,7 +97,14 @@ class _Maker:
     def survey(self, rows: Iterable[dict[str, Any]]) -> None:
         for row in rows:
             for column, value in row.items():
-                if column not in self._not_metadata:
+                if column in self._not_metadata:
+                    continue
+                if not self._table.untyped and is_payload(value):
+                    log.info(
+                        "%s: left out the column %r, which holds vectors or binary data.", self._table.place, column
+                    )
+                    self._not_metadata.add(column)
+                else:
                     self._types[column].see(value)
             if self._roles.date:
                 self._dates.see(row.get(self._roles.date))

@@ -14,6 +14,7 @@ from topicgrove.sources.tables.numbers import DECIMAL_MARKS, parse_number
 
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "#div/0!", "#value!", "#ref!", "#num!"}
 _SHORT, _REMEMBERED = 30, 500
+_SHORTEST_VECTOR, _LONGEST_BINARY_KEY = 32, 256
 _TRUTH = {"true": True, "false": False}
 
 
@@ -29,7 +30,7 @@ def as_text(value: Any) -> str:
     if isinstance(value, date | time):
         return value.isoformat()
     if isinstance(value, bytes):
-        return value.decode(errors="replace")
+        return value.decode(errors="backslashreplace")  # so that binary ids stay distinct
     if isinstance(value, list | tuple):
         if any(isinstance(item, dict | list) for item in value):
             return json.dumps(value, ensure_ascii=False, default=str)
@@ -40,6 +41,15 @@ def as_text(value: Any) -> str:
 def is_tokens(items: Sequence[Any]) -> bool:
     """Whether a list holds terms, of which some may be phrases, rather than sentences."""
     return all(isinstance(item, str) for item in items) and sum(item.count(" ") for item in items) < 2 * len(items)
+
+
+def is_vector(value: Any) -> bool:
+    return isinstance(value, list | tuple) and len(value) >= _SHORTEST_VECTOR and set(map(type, value)) == {float}
+
+
+def is_payload(value: Any) -> bool:
+    """Whether a cell is an embedding or a picture, which describes nothing and would outweigh the texts."""
+    return is_vector(value) or (isinstance(value, bytes) and len(value) > _LONGEST_BINARY_KEY)
 
 
 def as_tags(value: Any) -> tuple[str, ...]:
