@@ -14,6 +14,7 @@ RANGE = ".."
 _PEEK = 100
 _WHOLE_DATE = r"^\s*(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})([T ].*)?$"
 _WRITTEN_DATE = r"\d{4}[-/.]\d|\d[-/.]\d{4}|\d/\d\d?/\d\d|\d\d\.\d\d\.\d\d|\p{L}{3}.* \d{4}|\d-\p{L}{3}-\d"
+_NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _DATE = re.compile(r"\d{4}(-\d\d){0,2}")
 
 
@@ -60,6 +61,10 @@ def matching(values: pl.Series, wanted: str) -> np.ndarray:
         raise InputError(
             f"{values.name!r} holds dates. Give one as 2021, 2021-03 or 2021-03-14, or two joined by '..'."
         )
+    elif is_range and all(_NUMBER.fullmatch(end) for end in ends if end):
+        # Numbers are held as text where a frame gave them so, or where some cells say "unknown".
+        number = value.cast(pl.String).str.strip_chars().cast(pl.Float64, strict=False).fill_nan(None)
+        test = _between(number, number, *(_number(end, values) for end in ends)) | (value.cast(pl.String) == wanted)
     else:
         test = _plain(value.cast(pl.String)) == _plain(pl.lit(wanted))
     return values.to_frame().select(test.fill_null(False)).to_series().to_numpy()

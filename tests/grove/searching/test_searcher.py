@@ -135,6 +135,7 @@ def test_filters_narrow_together(grove):
         ({"where": {"dsek": "food"}}, "Did you mean 'desk'"),
         ({"desk": "food"}, "give where="),
         ({"where": "desk=food"}, "a value for each column"),
+        ({"where": {"desk": ["food", "music"]}}, "a value for each column"),
         ({"limit": -1}, "negative"),
     ],
 )

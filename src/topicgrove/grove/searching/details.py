@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from topicgrove.errors import InputError
 from topicgrove.grove.searching.searcher import Searcher
 from topicgrove.search.colouring import located_terms, own_parts, word_topics
 from topicgrove.search.results import TopicShare, topic_shares
@@ -83,8 +82,7 @@ def _suggested(searcher: Searcher, document: int, shares: np.ndarray, own: list[
 
 def colouring(searcher: Searcher, document: int, level: int) -> list[list[Any]]:
     grove, rows = searcher.grove, searcher.rows_of(document)
-    if level not in searcher.branches.levels:
-        raise InputError(f"There is no level {level}. This grove has levels 1 to {searcher.branches.levels.max()}.")
+    grove.tree.level(level)  # which refuses one that the tree lacks
     text, passages = grove.shelf.text(document), grove.shelf.passages[rows]
     texts = [text[start:stop] for start, stop in passages.select("start", "stop").iter_rows()]
     languages = grove.corpus.row_languages[rows]
@@ -101,7 +99,7 @@ def colouring(searcher: Searcher, document: int, level: int) -> list[list[Any]]:
         modelled = grove.model_terms[columns] == terms
         columns, places = np.unique(columns[modelled], return_inverse=True)
         shares = searcher.placement.shares.shard(row, row + 1).csr().toarray()[0]
-        topic_term = grove.topic_table.components_[np.ix_(components, columns)]
+        topic_term = grove.topic_table.words(components, columns)
         topics = word_topics(topic_term, shares, sizes, searcher.branches, level)[places]
         for (left, right), topic in zip((spans[modelled] + start).tolist(), topics.tolist(), strict=True):
             if topic >= 0:

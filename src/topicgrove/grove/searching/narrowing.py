@@ -35,7 +35,8 @@ class Narrower:
         """(passages,), or None if nothing narrows."""
         for name in filters.keys() - Filters.__annotations__.keys():
             raise InputError(f"There is no filter {name!r}. For a column, give where={{{name!r}: ...}}.")
-        if not isinstance(where := filters.get("where") or {}, Mapping):
+        where = filters.get("where") or {}
+        if not isinstance(where, Mapping) or any(isinstance(own, list | tuple | set | range) for own in where.values()):
             raise InputError("`where` takes a value for each column, such as {'desk': 'food', 'year': '2019..2021'}.")
         masks = [self._where(name, "" if value is None else str(value)) for name, value in where.items()]
         if topic := filters.get("topic"):

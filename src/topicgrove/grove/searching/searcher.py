@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import polars as pl
 from scipy import sparse
 
 from topicgrove.errors import InputError
@@ -19,7 +18,7 @@ from topicgrove.search.results import Hit, Results, TopicShare, topic_shares
 from topicgrove.search.snippets import snippets
 from topicgrove.search.words import Glossary
 from topicgrove.sources.document import PAGE_BREAK
-from topicgrove.tree.branches import Branches
+from topicgrove.tree.succession import branches_of
 
 if TYPE_CHECKING:
     from topicgrove.grove.grove import Grove
@@ -40,9 +39,9 @@ _PATIENCE = 250_000
 class Searcher:
     def __init__(self, grove: "Grove", index: Index) -> None:
         self.grove = grove
-        self.placement = grove.placed_passages.placement
-        self.document_of = grove.shelf.passages["document"].to_numpy()
-        self.branches = Branches(np.array(grove.tree.parent_positions))
+        self.placement = grove.placement("passages")
+        self.document_of = grove.shelf.document_of
+        self.branches = branches_of(grove.tree)
         self.glossary = Glossary(grove.corpus)
         self.ranker = Ranker(index, grove.corpus.counts, self.placement.shares, self.document_of)
         self._reader = QueryReader(grove.corpus, self.glossary, index)
@@ -141,10 +140,10 @@ class Searcher:
         texts = [text[passage["start"] : passage["stop"]] for text, passage in zip(whole, passages, strict=True)]
         languages = self.grove.corpus.row_languages[rows].tolist()
         cut = snippets(texts, languages, self._held(rows, marked), self.glossary, patience)
-        hits = []
+        hits, keys = [], shelf.documents.select("id", "source", "title")
         for row, score, passage, text, snippet in zip(rows, scores.tolist(), passages, whole, cut, strict=True):
             page = text.count(PAGE_BREAK, 0, passage["start"] + snippet.position) + 1 if PAGE_BREAK in text else None
-            id, source, title = self._keys.row(passage["document"])
+            id, source, title = keys.row(passage["document"])
             path = self.path(self.placement.homes[row])
             hits.append(Hit(id, source, title, round(score, 6), path, page, snippet.text, snippet.marks))
         return hits
@@ -172,10 +171,6 @@ class Searcher:
         from topicgrove.grove.searching.across import Across
 
         return Across(self.grove, self.grove.points, self.ranker)
-
-    @cached_property
-    def _keys(self) -> pl.DataFrame:
-        return self.grove.shelf.documents.select("id", "source", "title")
 
 
 def _page(limit: int, offset: int) -> slice:
