@@ -1,15 +1,16 @@
 """Two groves that were built apart: which topics match, and what only one of them has."""
 
-from os import PathLike
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from topicgrove.errors import InputError
-from topicgrove.grove import api
 from topicgrove.grove.grove import Grove
 from topicgrove.tree.succession import branches_of
 from topicgrove.views.comparison.profiles import Profiles, profiles
 from topicgrove.views.comparison.table import Comparison, Counterpart, Side, Status
+from topicgrove.views.opening import GroveOrPath, opened
 
 __all__ = ["Comparison", "compare"]
 
@@ -22,9 +23,9 @@ SCARCE = 0.5  # nor is it if the other grove has this part of its rate of typica
 MOSTLY = 0.8  # of a topic's passages
 
 
-def compare(first: Grove | str | PathLike[str], second: Grove | str | PathLike[str]) -> Comparison:
-    """Compare two groves, or their folders, by the words of their documents in the languages that they share."""
-    groves = [grove if isinstance(grove, Grove) else api.open(grove) for grove in (first, second)]
+def compare(first: GroveOrPath, second: GroveOrPath) -> Comparison:
+    """Compare two groves by the words of their documents in the languages that they share."""
+    groves = opened(first), opened(second)
     names, spoken = _names(*groves), [[code for code in grove.tree.languages if code] for grove in groves]
     languages = [code for code in spoken[0] if code in spoken[1]]
     if not languages:
@@ -36,8 +37,8 @@ def compare(first: Grove | str | PathLike[str], second: Grove | str | PathLike[s
     ours, theirs = zip(*(profiles(groves[0], groves[1], code) for code in languages), strict=True)
     likeness = _likeness(ours, theirs)
     sides = (
-        _side(names[0], groves[0], groves[1], likeness, _rates(ours, theirs), languages),
-        _side(names[1], groves[1], groves[0], likeness.T, _rates(theirs, ours), languages),
+        _side(names[0], groves[0], groves[1], likeness, partial(_rates, ours, theirs), languages),
+        _side(names[1], groves[1], groves[0], likeness.T, partial(_rates, theirs, ours), languages),
     )
     return Comparison(languages, *sides)
 
@@ -54,18 +55,25 @@ def _likeness(ours: tuple[Profiles, ...], theirs: tuple[Profiles, ...]) -> np.nd
     return (weights * each).sum(axis=0) / np.maximum(weights.sum(axis=0), 1)
 
 
-def _rates(ours: tuple[Profiles, ...], theirs: tuple[Profiles, ...]) -> np.ndarray:
-    """(topics,): how common its typical passages are in the other grove, as a part of how common they are at home."""
-    expected, found = np.zeros((2, len(ours[0].sizes)))
+def _rates(ours: tuple[Profiles, ...], theirs: tuple[Profiles, ...], topics: np.ndarray) -> np.ndarray:
+    """How common each topic's typical passages are in the other grove, as a part of how common they are at home."""
+    expected, found = np.zeros((2, len(topics)))
     for one, other in zip(ours, theirs, strict=True):
-        here, there = one.typical(other)
+        here, there = one.typical(other, topics)
         expected += here * other.vectors.shape[0] / one.vectors.shape[0]
         found += there
     # The upper end of what chance allows, so that a small topic is not called missing for want of a few passages.
     return (found + 1 + 2 * np.sqrt(found + 1)) / np.maximum(expected, 1e-9)
 
 
-def _side(name: str, grove: Grove, other: Grove, likeness: np.ndarray, rates: np.ndarray, shared: list[str]) -> Side:
+def _side(
+    name: str,
+    grove: Grove,
+    other: Grove,
+    likeness: np.ndarray,
+    rates: Callable[[np.ndarray], np.ndarray],
+    shared: list[str],
+) -> Side:
     tree, shares, their_shares = grove.tree, _shares(grove), _shares(other)
     # A topic can be as like a parent as like its largest child; their sizes then decide.
     alike_in_size = np.minimum.outer(shares, their_shares) / np.maximum.outer(shares, their_shares).clip(1e-12)
@@ -73,9 +81,11 @@ def _side(name: str, grove: Grove, other: Grove, likeness: np.ndarray, rates: np
     best = likeness[np.arange(len(tree)), nearest]
     is_compared = np.array([not topic.wordings.keys().isdisjoint(shared) for topic in tree])
     is_matched = best >= np.maximum(MATCHING, NEARLY_BEST * likeness.max(axis=0)[nearest])
-    is_own = is_compared & ~is_matched & (best < UNLIKE) & ((rates < SCARCE) | (best == 0))
     # A broad topic is near all sorts of documents, so it is judged by its leaves.
     in_leaves = np.array([0 if tree.children(topic) else topic.passages for topic in tree])
+    is_own = (in_leaves > 0) & is_compared & ~is_matched & (best < UNLIKE)
+    doubtful = np.flatnonzero(is_own & (best > 0))
+    is_own[doubtful] = rates(doubtful) < SCARCE
     lineage = branches_of(tree).lineage
     is_own = lineage @ (in_leaves * is_own) >= MOSTLY * np.maximum(lineage @ in_leaves, 1)
     is_sought = np.isin(np.arange(len(tree)), likeness.argmax(axis=0)[likeness.max(axis=0) >= RELATED])

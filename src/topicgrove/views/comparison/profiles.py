@@ -11,6 +11,7 @@ import polars as pl
 from scipy import sparse
 
 from topicgrove.grove.grove import Grove
+from topicgrove.shards.norms import unit_rows
 from topicgrove.tree.succession import branches_of
 
 # Of a language with more passages an even sample is compared.
@@ -53,17 +54,19 @@ class Profiles:
         between = (self.sums @ other.sums.T).toarray() / np.maximum(np.outer(self.sizes, other.sizes), 1)
         return between / np.sqrt(np.outer(self.cohesion, other.cohesion))
 
-    def typical(self, other: "Profiles") -> np.ndarray:
-        """(2, topics): how many of each topic's own passages, and of all the other's, are as near it as its median."""
-        found = np.zeros((2, len(self.sizes)))
-        for start in range(0, len(self.sizes), _TOPICS_AT_ONCE):
-            sums = self.sums[start : start + _TOPICS_AT_ONCE].T.toarray(order="C")
-            own, theirs = self.vectors @ sums, other.vectors @ sums
-            for column, topic in enumerate(range(start, start + sums.shape[1])):
+    def typical(self, other: "Profiles", topics: np.ndarray) -> np.ndarray:
+        """(2, topics): how many of each one's own passages, and of all the other's, are as near it as its median."""
+        found = np.zeros((2, len(topics)))
+        for start in range(0, len(topics), _TOPICS_AT_ONCE):
+            some = topics[start : start + _TOPICS_AT_ONCE]
+            sums = self.sums[some].T.toarray(order="C")
+            theirs = other.vectors @ sums
+            for column, topic in enumerate(some):
                 if (size := self.sizes[topic]) > 1:
-                    near = (own[self.members[[topic]].indices, column] - 1) / (size - 1)  # each without itself
+                    own = self.vectors[self.members[[topic]].indices] @ sums[:, column]
+                    near = (own - 1) / (size - 1)  # each without itself
                     bar = max(np.median(near), _TINY)
-                    found[:, topic] = np.count_nonzero(near >= bar), np.count_nonzero(theirs[:, column] / size >= bar)
+                    found[:, start + column] = (near >= bar).sum(), (theirs[:, column] / size >= bar).sum()
         return found
 
 
@@ -83,10 +86,8 @@ def profiles(first: Grove, second: Grove, language: str) -> list[Profiles]:
     common = np.mean([(own.sign().sum(axis=0) + 1) / (own.shape[0] + 2) for own in counts], axis=0)
     result = []
     for grove, rows, own in zip(groves, samples, counts, strict=True):
-        weights = sparse.csr_array(own.log1p() * -np.log(common), dtype=np.float32)
-        lengths = np.sqrt(weights.power(2).sum(axis=1))
-        homes = np.where(lengths > 0, grove.placement("passages").homes[rows], -1)
-        vectors = sparse.csr_array(weights * (1 / np.maximum(lengths, _TINY))[:, None])
+        vectors = unit_rows(sparse.csr_array(own.log1p() * -np.log(common), dtype=np.float32))
+        homes = np.where(np.diff(vectors.indptr) > 0, grove.placement("passages").homes[rows], -1)
         result.append(Profiles(vectors, branches_of(grove.tree).members(homes)))
     return result
 

@@ -9,19 +9,17 @@ from matplotlib.figure import Figure
 
 from topicgrove.errors import InputError
 from topicgrove.grove.grove import Grove
+from topicgrove.views.opening import GroveOrPath, opened
 from topicgrove.views.plots import KINDS
 from topicgrove.views.plots.style import COLOURS, format_of, save, styled
+
+Groves = GroveOrPath | Sequence[GroveOrPath] | Mapping[str, GroveOrPath]
 
 _SCORING = {"top_words", "window", "vectors", "reference"}
 _OPTIONS = {"tree": {"topic", "depth"}, "trace": set(), "votes": _SCORING | {"votes"}}
 
 
-def plot(
-    groves: Grove | Sequence[Grove] | Mapping[str, Grove],
-    kind: str,
-    path: str | PathLike[str] | None = None,
-    **options: Any,
-) -> Figure:
+def plot(groves: Groves, kind: str, path: str | PathLike[str] | None = None, **options: Any) -> Figure:
     """Draw one of the `KINDS` for a grove or several, which a mapping names, and write it to a PNG or SVG `path`.
 
     The tree takes `topic` and `depth`. Plots of scores take `top_words`, `window`, `vectors` and `reference`, as
@@ -38,10 +36,10 @@ def plot(
     return figure
 
 
-def _named(groves: Grove | Sequence[Grove] | Mapping[str, Grove]) -> Mapping[str, Grove]:
-    if isinstance(groves, Mapping):
-        return groves
-    groves = [groves] if isinstance(groves, Grove) else groves
+def _named(given: Groves) -> dict[str, Grove]:
+    if isinstance(given, Mapping):
+        return {str(name): opened(grove) for name, grove in given.items()}
+    groves = list(map(opened, given)) if isinstance(given, Sequence) and not isinstance(given, str) else [opened(given)]
     names = [grove.path.resolve().name for grove in groves]
     return {
         name if names.count(name) == 1 else f"{number}: {name} ({grove.summary.model})": grove

@@ -1,18 +1,17 @@
 """A grove's columns as variables: to compare by, to adjust for, and to weigh by."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import polars as pl
 from scipy import sparse
 
 from topicgrove.errors import InputError
+from topicgrove.grove.grove import Grove
 from topicgrove.search.filters import column, dated
+from topicgrove.views.opening import GroveOrPath, opened
 from topicgrove.views.trends.axis import MOST_VALUES, axis_of, grouped, kind_of
-
-if TYPE_CHECKING:
-    from topicgrove.grove.grove import Grove
 
 MOST_ADJUSTED_VALUES = 500
 # A column of so few numbers is often a code, such as region 1 to 9, whose effect follows no line.
@@ -21,7 +20,7 @@ _FEW = 12
 _NOT_OFFERED = {"id", "title", "path", "home", "grove_home", "source_id", "source_title", "tags"}
 
 
-def variable(grove: "Grove", name: str) -> pl.Series:
+def variable(grove: Grove, name: str) -> pl.Series:
     """A column, with written dates as dates and blanks as nulls."""
     values = dated(column(grove.documents, name), grove.settings.reading.date_format)
     if values.dtype != pl.String:
@@ -33,9 +32,9 @@ def variable(grove: "Grove", name: str) -> pl.Series:
     return values
 
 
-def trend_columns(grove: "Grove") -> list[dict[str, Any]]:
+def trend_columns(grove: GroveOrPath) -> list[dict[str, Any]]:
     """The columns that are worth comparing topics by, times first: each one's `name` and `kind`."""
-    offered = []
+    grove, offered = opened(grove), []
     for name in grove.documents.columns:
         try:
             values = variable(grove, name).drop_nulls() if name not in _NOT_OFFERED else pl.Series()

@@ -69,7 +69,7 @@ class Regression:
 
     def estimate(self, shares: sparse.csr_array, contrasts: np.ndarray) -> Estimates:
         """`shares` is (documents, topics), and `contrasts` (contrasts, terms) weighs the coefficients."""
-        coefficients = self._inverse @ (self._weighted.T @ shares).toarray()
+        coefficients = self._inverse @ sum((self._weighted[own].T @ shares[own]).toarray() for own in self._chunks())
         robust, (spread, squared) = np.zeros((len(contrasts), shares.shape[1])), np.zeros((2, len(contrasts)))
         residual, informative = np.zeros(shares.shape[1]), 0.0
         for rows in self._chunks():
