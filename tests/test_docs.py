@@ -141,7 +141,7 @@ LIMITS = """
     views.trends.plot MOST_PANELS
     views.plots.tree MOST_ROWS
     views.plots.style COLOURS
-    views.export MOST_MAP_DOCUMENTS
+    views.map.standalone MOST_DOCUMENTS
     views.map.standalone NOTEBOOK_DOCUMENTS
     views.map.standalone MOST_TEXT_BYTES
 """

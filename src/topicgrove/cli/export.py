@@ -25,9 +25,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    grove = topicgrove.open(arguments.grove)
     options = {"in_map": arguments.in_map, "overwrite": arguments.overwrite}
-    files = topicgrove.export(grove, arguments.output, arguments.include, **options)
+    files = topicgrove.export(arguments.grove, arguments.output, arguments.include, **options)
     if not {"texts", "all"} & {*arguments.include}:
         log.info("The texts are left out. `--include texts` adds them to documents.csv, `--in-map texts` to the map.")
     print_json({"files": files}) if arguments.json else print_text("\n".join(map(str, files)))

@@ -1,7 +1,6 @@
 """A grove as plain files."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,22 +10,18 @@ import polars as pl
 
 from topicgrove.errors import InputError
 from topicgrove.grove.grove import Grove
-from topicgrove.grove.placed import Placed
-from topicgrove.grove.placing import Placement
 from topicgrove.progress import log
-from topicgrove.shards.matrix import ShardedMatrix
 from topicgrove.views.map.standalone import map_html
-from topicgrove.views.spreadsheet import write_blocks, write_csv
+from topicgrove.views.opening import GroveOrPath, opened
+from topicgrove.views.spreadsheet import safe, write_blocks, write_csv
 
 # Lists the files of the last export, which the next one may replace. Any other file is a user's, and is left alone.
 RECORD = ".topicgrove-export"
-# The page loads its whole list of documents before it draws.
-MOST_MAP_DOCUMENTS = 100_000
 _TEXTS_AT_ONCE = 1000
 
 
 def export(
-    grove: Grove,
+    grove: GroveOrPath,
     folder: str | PathLike[str],
     include: Iterable[str] = (),
     *,
@@ -37,28 +32,23 @@ def export(
 
     `map.html` holds topics and titles only, unless `in_map` names any of "ids", "metadata" and "texts".
     """
-    folder = Path(folder).expanduser()
-    include = list(EXTRAS) if "all" in include else [include] if isinstance(include, str) else list(include)
-    for name in set(include) - EXTRAS.keys():
+    grove, folder, include = opened(grove), Path(folder).expanduser(), _names(include)
+    for name in include - {*EXTRAS, "all"}:
         raise InputError(f"Cannot export {name!r}. Choose among: {', '.join(EXTRAS)}, all.")
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder}: this is a file. Give a folder to export into.")
-    page = _map(grove, [in_map] if isinstance(in_map, str) else list(in_map))
+    page = map_html(grove, _names(in_map))
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".exporting-", dir=folder) as temporary:
         draft = Path(temporary)
         (draft / "map.html").write_bytes(page.encode())
-        for write in (_tables, *(EXTRAS[name] for name in include)):
+        for write in (_tables, *(EXTRAS[name] for name in EXTRAS if include & {name, "all"})):
             write(grove, draft)
         return _move(draft, folder, overwrite)
 
 
-def _map(grove: Grove, private: list[str]) -> str:
-    if grove.summary.documents <= MOST_MAP_DOCUMENTS:
-        return map_html(grove, private)
-    most = max(MOST_MAP_DOCUMENTS // sum(not grove.tree.children(topic) for topic in grove.tree), 1)
-    log.info("map.html lists the %d most telling documents of each topic. `topicgrove serve` has them all.", most)
-    return map_html(grove, private, most)
+def _names(given: Iterable[str]) -> set[str]:
+    return {given} if isinstance(given, str) else set(given)
 
 
 def _move(draft: Path, folder: Path, overwrite: bool) -> list[Path]:
@@ -70,7 +60,11 @@ def _move(draft: Path, folder: Path, overwrite: bool) -> list[Path]:
             raise InputError(
                 f"{folder / name}: this file is not from an export. Choose another folder, or give --overwrite."
             )
-    record.write_text("\n".join(sorted(earlier | set(names))), "utf-8")
+    # What an earlier export left would pass for a part of this one, and may hold documents that were since removed.
+    for stale in sorted(file for file in folder.iterdir() if file.name in earlier - set(names)):
+        stale.unlink()
+        log.info("Deleted %s, which an earlier export wrote.", stale)
+    record.write_text("\n".join(names), "utf-8")
     return [(draft / name).replace(folder / name) for name in names]
 
 
@@ -79,15 +73,20 @@ def _tables(grove: Grove, folder: Path) -> None:
     write_csv(grove.documents, folder / "documents.csv")
     if grove.settings.split:
         write_csv(grove.passages, folder / "passages.csv")
+    keys = safe(grove.shelf.documents.select("id", "source"))
     for level in range(1, len(grove.tree.level_sizes) + 1):
-        write_blocks(_shares(grove.placed, level), folder / f"shares-level-{level}.csv")
+        write_blocks(_shares(grove, keys, level), folder / f"shares-level-{level}.csv")
 
 
-def _shares(placed: Placed, level: int) -> Iterator[pl.DataFrame]:
-    for shard in placed.placement.shares.shards:
-        own = Placement(ShardedMatrix.of(shard.csr()), placed.placement.homes[shard.rows])
-        shares = replace(placed, keys=placed.keys[shard.rows], placement=own).long_shares(level)
-        yield shares.with_columns(pl.col("share").cast(pl.Float64).round(6))
+def _shares(grove: Grove, keys: pl.DataFrame, level: int) -> Iterator[pl.DataFrame]:
+    """A row for each share of the level that is not zero."""
+    ids = pl.Series([topic.id for topic in grove.tree.level(level)])
+    positions = [grove.tree.positions[id] for id in ids]
+    for shard in grove.placement("documents").shares.shards:
+        cells = shard.csr()[:, positions].tocoo()
+        yield keys[shard.first_row + cells.row].with_columns(
+            topic=ids[cells.col], share=cells.data.astype(float).round(6)
+        )
 
 
 def _phi(grove: Grove, folder: Path) -> None:
@@ -130,7 +129,7 @@ def _texts(grove: Grove, folder: Path) -> None:
     def block(start: int) -> pl.DataFrame:
         rows = documents[start : start + _TEXTS_AT_ONCE]
         texts = pl.Series(name, map(grove.shelf.text, range(start, start + len(rows))), pl.String)
-        return rows.insert_column(rows.get_column_index("path") + 2, texts)
+        return safe(rows.insert_column(rows.get_column_index("path") + 2, texts))
 
     write_blocks(map(block, range(0, len(documents), _TEXTS_AT_ONCE)), folder / "documents.csv")
 

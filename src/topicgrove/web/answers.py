@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import Any
 
 import topicgrove
-from topicgrove.views.map.data import source_mix, topic_details
 from topicgrove.views.taxonomy import browsing
 from topicgrove.web.live import Generation
 from topicgrove.web.query import Query
@@ -32,8 +31,7 @@ def _columns(served: Generation, query: Query) -> Any:
 
 
 def _topic(served: Generation, query: Query) -> Any:
-    topic = served.grove.tree[query.text("id")]
-    return topic_details(topic) | {"sources": source_mix(served.grove, topic)}
+    return served.details[served.grove.tree[query.text("id")].id]
 
 
 def _documents(served: Generation, query: Query) -> Any:

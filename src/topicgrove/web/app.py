@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from starlette.applications import Starlette
@@ -14,16 +13,13 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from topicgrove.errors import InputError
+from topicgrove.views.map.page import served_files
 from topicgrove.web.answers import ANSWERS, search_by_upload
 from topicgrove.web.edits import edit_asked
 from topicgrove.web.guard import Guard
 from topicgrove.web.live import LiveGrove
 from topicgrove.web.query import Query
 from topicgrove.web.uploads import body_of
-
-PAGE = Path(__file__).with_name("page")
-# Stated here because Windows takes types from its registry, where scripts are often plain text.
-_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 
 
 def application(live: LiveGrove) -> ASGIApp:
@@ -48,19 +44,13 @@ def application(live: LiveGrove) -> ASGIApp:
         *(answering(name, answer) for name, answer in ANSWERS.items()),
         Route("/api/search", upload, methods=["POST"]),
         Route("/api/edit", edit, methods=["POST"]),
-        *(_page_file(path) for path in PAGE.rglob("*") if path.suffix in _TYPES),
+        *(
+            Route(address, Response(content, media_type=kind), methods=["GET"])
+            for address, (kind, content) in served_files().items()
+        ),
     ]
     handlers = dict.fromkeys([InputError, HTTPException, ClientDisconnect, Exception], _failure)
     return Guard(Starlette(routes=routes, exception_handlers=handlers))
-
-
-def _page_file(path: Path) -> Route:
-    content = path.read_bytes()
-
-    async def send(_: Request) -> Response:
-        return Response(content, media_type=_TYPES[path.suffix])
-
-    return Route(f"/{path.relative_to(PAGE).as_posix().removesuffix('index.html')}", send)
 
 
 async def _failure(request: Request, error: Exception) -> Response:

@@ -2,34 +2,38 @@
 
 import threading
 import time
+import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from topicgrove.errors import InputError
-from topicgrove.grove import api
 from topicgrove.grove.grove import Grove
 from topicgrove.progress import log
 from topicgrove.store import manifest
+from topicgrove.store.snapshot import Snapshot
 from topicgrove.tree.edits import Edit
-from topicgrove.views.map.data import map_data
+from topicgrove.views.map.data import map_data, topic_details
 
 POLL_SECONDS = 0.25
 
 
-@dataclass(frozen=True)
 class Generation:
-    grove: Grove
-    map: dict[str, Any]
-    version: int  # when it was opened, in milliseconds, so that it also grows from one run of the server to the next
+    """Its grove is emptied when the last request lets go of it."""
 
-    @classmethod
-    def open(cls, path: Path) -> Self:
-        grove = api.open(path, threads=1)
-        return cls(grove, map_data(grove), time.time_ns() // 10**6)
+    def __init__(self, path: Path, earlier: Grove | None = None) -> None:
+        self.grove = Grove(Snapshot.open(path), 1, earlier)
+        self.map = map_data(self.grove)
+        # In milliseconds, so that it also grows from one run of the server to the next.
+        self.version = time.time_ns() // 10**6
+        # A grove and its searcher refer to each other, and would keep deleted files open until a full collection.
+        weakref.finalize(self, vars(self.grove).clear).atexit = False
+
+    @cached_property
+    def details(self) -> dict[str, dict[str, Any]]:
+        return topic_details(self.grove)
 
     @cached_property
     def columns(self) -> dict[str, Any]:
@@ -39,9 +43,9 @@ class Generation:
 
     def warm(self) -> None:
         """Ask each kind of question once, so that no reader waits for files to load or kernels to compile."""
-        self.columns  # noqa: B018
         grove, topic = self.grove, self.grove.tree.topics[0]
         words = " ".join([topic.name, *topic.top_words(3)])
+        self.columns, self.details  # noqa: B018
         grove.search(words)
         for hit in grove.browse(topic.id, 1):
             grove.related(hit.id, hit.source)
@@ -53,33 +57,30 @@ class LiveGrove:
         self._path = path.expanduser()
         self._seen = self._stamp()
         self._turn = threading.RLock()  # the watcher and the page's edits take turns
-        self.current = Generation.open(self._path)
+        self.current = Generation(self._path)
 
     def edit(self, make: Callable[[Grove], Edit]) -> Edit:
         """Change the grove on disk, and serve the result before answering."""
         with self._turn:
-            edit = make(api.open(self._path, threads=1))
-            self.refresh()
+            edit = make(Grove(self.current.grove.snapshot, None, self.current.grove))
+            self.refresh(warm=False)
         return edit
 
-    def refresh(self) -> None:
+    def refresh(self, *, warm: bool = True) -> None:
         """Take up a changed grove. If it cannot be opened, the last one that could stays."""
         with self._turn:
-            self._refresh()
-
-    def _refresh(self) -> None:
-        stamp = self._stamp()
-        if stamp in (self._seen, None):
-            return
-        self._seen = stamp
-        try:
-            generation = Generation.open(self._path)
-            generation.warm()
-        except (InputError, OSError) as error:
-            log.warning("Still serving the grove as it was. %s", error)
-        else:
-            self.current = generation
-            log.info("The grove has changed; serving it as it is now.")
+            if (stamp := self._stamp()) in (self._seen, None):
+                return
+            self._seen = stamp
+            try:
+                generation = Generation(self._path, self.current.grove)
+                if warm:
+                    generation.warm()
+            except (InputError, OSError) as error:
+                log.warning("Still serving the grove as it was. %s", error)
+            else:
+                self.current = generation
+                log.info("The grove has changed; serving it as it is now.")
 
     @contextmanager
     def watched(self) -> Iterator[None]:

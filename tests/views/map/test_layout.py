@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import combinations, pairwise, permutations
 
 import numpy as np
@@ -5,6 +6,7 @@ import pytest
 from matplotlib.path import Path
 
 from topicgrove.tree.topic_tree import Topic, TopicTree
+from topicgrove.views.map import layout
 from topicgrove.views.map.layout import COAST, lay_out
 from topicgrove.views.map.likeness import spectrum
 
@@ -65,7 +67,19 @@ def test_a_tiny_or_empty_topic_beside_a_huge_one_keeps_a_region():
 
 
 def test_the_same_tree_gives_the_same_map():
-    assert lay_out(TREES["three levels"]) == lay_out(TREES["three levels"])
+    first = lay_out(TREES["three levels"])
+    layout._regions.cache_clear()
+    assert lay_out(TREES["three levels"]) == first
+
+
+def test_a_new_name_moves_no_region_but_a_new_size_does():
+    one, other = tree_of(10, 30)
+    regions, renamed, grown = (
+        lay_out(TopicTree((replace(one, **change), other))) for change in ({}, {"name": "New"}, {"documents": 90})
+    )
+    assert [region.polygon for region in renamed] == [region.polygon for region in regions]
+    assert {region.topic.name for region in renamed} == {"New", ""}
+    assert {r.topic.id: area(r.polygon) / area(COAST) for r in grown} == pytest.approx({"t1": 0.75, "t2": 0.25}, 0.01)
 
 
 def test_each_branch_has_its_own_hue():

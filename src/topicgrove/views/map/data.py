@@ -1,9 +1,7 @@
 """What the page is told of a grove, as plain data. The server and map.html both take it from here."""
 
+from collections import Counter
 from typing import Any
-
-import numpy as np
-import polars as pl
 
 from topicgrove.grove.grove import Grove
 from topicgrove.tree.topic_tree import Topic
@@ -30,18 +28,21 @@ def map_data(grove: Grove, *, named: bool = True) -> dict[str, Any]:
     }
 
 
-def topic_details(topic: Topic) -> dict[str, Any]:
+def topic_details(grove: Grove) -> dict[str, dict[str, Any]]:
+    """What the panel shows of each topic, by its id."""
+    tree, sources = grove.tree, {topic.id: Counter[str]() for topic in grove.tree}
+    homes = grove.shelf.documents.select("source", home=grove.placement("documents").homes)
+    for source, home, documents in homes.group_by("source", "home").len().iter_rows():
+        for topic in tree.lineage(tree.topics[home]) if home >= 0 else ():
+            sources[topic.id][source] += documents
+    return {topic.id: _details(topic) | {"sources": _mix(sources[topic.id])} for topic in tree}
+
+
+def _details(topic: Topic) -> dict[str, Any]:
     others = [{"id": id, "share": share} for id, share in topic.other_parents.items()]
     translations = {code: {"name": own.name, "words": list(own.words)} for code, own in topic.translations.items()}
     terms = {"words": list(topic.words), "translations": translations, "tags": list(topic.tags)}
     return {"id": topic.id, **terms, "other_parents": others}
-
-
-def source_mix(grove: Grove, topic: Topic) -> list[dict[str, Any]]:
-    """How many of the documents that live in a topic come from each source."""
-    tree = grove.tree
-    inside = np.isin(grove.placed.placement.homes, [tree.positions[own.id] for own in (topic, *tree.walk(topic))])
-    return _mix(dict(grove.shelf.documents["source"].filter(pl.Series(inside)).value_counts().iter_rows()))
 
 
 def _mix(sources: dict[str, int]) -> list[dict[str, Any]]:

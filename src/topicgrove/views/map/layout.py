@@ -1,6 +1,7 @@
 """A tree as nested regions: a Voronoi treemap. It depends on the tree alone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 
@@ -27,9 +28,24 @@ class Region:
     hue: int  # of its top-level branch, in degrees of OKLCH
 
 
+@dataclass(frozen=True)
+class _Plan:
+    """Equal for trees that differ in nothing that shapes the map, such as names."""
+
+    tree: TopicTree = field(compare=False)
+    key: tuple
+
+
 def lay_out(tree: TopicTree) -> list[Region]:
     """A region for each topic, level by level, with siblings in spectrum order."""
-    terms = profiles(tree)
+    key = tuple((topic.id, topic.parent, topic.documents, *topic.words.items(), *topic.tags.items()) for topic in tree)
+    return [Region(tree[region.topic.id], region.polygon, region.hue) for region in _regions(_Plan(tree, key))]
+
+
+# A large tree takes most of a second, and renaming or undoing leads to a map that was already made.
+@lru_cache(4)
+def _regions(plan: _Plan) -> list[Region]:
+    tree, terms = plan.tree, profiles(plan.tree)
     likeness = (terms @ terms.T).toarray().round(9)
     regions: list[Region] = []
     level = _family(tree, likeness, None, np.zeros(0, int), np.zeros(0, complex))

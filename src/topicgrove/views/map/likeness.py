@@ -1,37 +1,29 @@
 """How alike topics are, and the spectrum: the order in which each topic lies beside those most like it."""
 
-from collections import Counter
-from typing import TYPE_CHECKING
-
 import numpy as np
+from scipy import sparse
 
+from topicgrove.tree.succession import branches_of
 from topicgrove.tree.topic_tree import TopicTree
 
-if TYPE_CHECKING:
-    from scipy import sparse
 
-
-def profiles(tree: TopicTree) -> "sparse.csr_array":
+def profiles(tree: TopicTree) -> sparse.csr_array:
     """(topics, terms), with unit rows whose products are Bhattacharyya coefficients: 1 - Hellinger distance².
 
     A topic is described by its own words and tags and by those of the topics under it. A term that many topics
     list says little about any two of them, so it is weighed down.
     """
-    from scipy import sparse
+    own, column = [topic.words | topic.tags for topic in tree], dict[str, int]()
+    columns = np.array([column.setdefault(term, len(column)) for terms in own for term in terms], int)
+    values = np.array([weight for terms in own for weight in terms.values()])
+    values *= np.log1p(len(tree) / np.bincount(columns)[columns]) ** 2
+    weights = sparse.csr_array((values, columns, np.cumsum([0, *map(len, own)])), (len(tree), max(len(column), 1)))
+    documents = np.array([max(topic.documents, 1) for topic in tree])
+    return _rows_summing_to(branches_of(tree).lineage @ _rows_summing_to(weights, documents), 1).sqrt()
 
-    own = [topic.words | topic.tags for topic in tree]
-    listed = Counter(term for terms in own for term in terms)
-    column = {term: place for place, term in enumerate(listed)}
-    rows, columns, values = [], [], []
-    for topic, terms in zip(tree, own, strict=True):
-        weights = np.array([weight * np.log1p(len(tree) / listed[term]) ** 2 for term, weight in terms.items()])
-        weights *= max(topic.documents, 1) / max(weights.sum(), 1e-30)
-        for step in tree.lineage(topic):
-            rows += [tree.positions[step.id]] * len(terms)
-            columns += [column[term] for term in terms]
-            values += weights.tolist()
-    mass = sparse.csr_array((values, (rows, columns)), shape=(len(tree), max(len(column), 1)), dtype=float)
-    return sparse.csr_array(sparse.diags_array(1 / np.maximum(mass.sum(axis=1), 1e-30)) @ mass).sqrt()
+
+def _rows_summing_to(matrix: sparse.csr_array, totals: np.ndarray | int) -> sparse.csr_array:
+    return sparse.csr_array(sparse.diags_array(totals / np.maximum(matrix.sum(axis=1), 1e-30)) @ matrix)
 
 
 def spectrum(likeness: np.ndarray) -> np.ndarray:

@@ -5,61 +5,51 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from topicgrove.errors import InputError
 from topicgrove.grove.grove import Grove
-from topicgrove.views.map.data import map_data, source_mix, topic_details
-from topicgrove.views.map.inlining import page_with
+from topicgrove.progress import log
+from topicgrove.views.map.data import map_data, topic_details
+from topicgrove.views.map.page import page_with
 
 # What a map holds only on request. Ids count as private, because those of files are their paths.
 PRIVATE = ("ids", "metadata", "texts")
 # A browser cannot make one string of over about 500 million characters, and the file's data is one.
 MOST_TEXT_BYTES = 300_000_000
-# A notebook is saved with its outputs, so its map lists no more documents than this.
-NOTEBOOK_DOCUMENTS = 5000
+# The page loads its whole list of documents before it draws, and a notebook is saved with its outputs.
+MOST_DOCUMENTS, NOTEBOOK_DOCUMENTS = 100_000, 5000
 
 
-def map_html(grove: Grove, private: Collection[str] = (), most_in_topic: int | None = None) -> str:
+def map_html(grove: Grove, private: Collection[str] = (), most: int = MOST_DOCUMENTS) -> str:
     """The page with the topics and titles, and with those of `PRIVATE` that are named."""
     for name in set(private) - set(PRIVATE):
         raise InputError(f"The map cannot hold {name!r}. Choose among: {', '.join(PRIVATE)}.")
-    details: dict[str, dict[str, Any]] = {
-        topic.id: topic_details(topic)
-        | {"sources": source_mix(grove, topic) if "ids" in private and len(grove.summary.sources) > 1 else []}
-        | ({} if "metadata" in private else {"tags": []})
-        for topic in grove.tree
+    withheld: dict[str, list] = {
+        key: [] for key, name in {"sources": "ids", "tags": "metadata"}.items() if name not in private
     }
-    documents = list(_documents(grove, private, most_in_topic))
+    details = {id: own | withheld for id, own in topic_details(grove).items()}
+    documents = list(_documents(grove, _listed(grove, most, untitled=bool(private)), private))
     return page_with({"map": map_data(grove, named="ids" in private), "details": details, "documents": documents})
 
 
 def notebook_html(grove: Grove) -> str:
     """The page in a frame that can touch neither the notebook nor its server."""
-    many = grove.summary.documents > NOTEBOOK_DOCUMENTS
-    leaves = sum(not grove.tree.children(topic) for topic in grove.tree)
-    page = map_html(grove, most_in_topic=max(NOTEBOOK_DOCUMENTS // leaves, 1) if many else None)
+    page = map_html(grove, most=NOTEBOOK_DOCUMENTS)
     return (
         '<iframe title="A map of the topics" sandbox="allow-scripts allow-forms" width="100%" height="640" '
         f'style="border: 1px solid #8884; border-radius: 6px" srcdoc="{html.escape(page)}"></iframe>'
     )
 
 
-def _documents(grove: Grove, private: Collection[str], most_in_topic: int | None) -> Iterator[dict[str, Any]]:
-    """Those that have something to show, the most telling of each topic first."""
-    shelf, homes, text_bytes = grove.shelf, grove.placed.placement.homes, 0
-    listed = np.zeros(len(grove.tree) + 1, int)  # the last is for documents without a home
-    for row in _by_rank(grove).tolist():
-        stored, home = shelf.documents.row(row, named=True), homes[row]
-        if listed[home] == most_in_topic or not (stored["title"] or private):
-            continue
-        listed[home] += 1
-        document = {"home": grove.tree.topics[home].id if home >= 0 else "", "title": stored["title"]}
-        if "ids" in private:
-            document |= {name: stored[name] for name in ("id", "source")}
+def _documents(grove: Grove, rows: np.ndarray, private: Collection[str]) -> Iterator[dict[str, Any]]:
+    shelf, homes, text_bytes = grove.shelf, grove.placement("documents").homes, 0
+    columns = ["title", *["id", "source"] * ("ids" in private), *["date", "tags"] * ("metadata" in private)]
+    for row, document in zip(rows.tolist(), shelf.documents.select(columns)[rows].iter_rows(named=True), strict=True):
+        document["home"] = grove.tree.topics[homes[row]].id if homes[row] >= 0 else ""
         if "metadata" in private:
-            columns = shelf.metadata.row(row, named=True) if shelf.metadata.width else {}
-            document["metadata"] = {name: str(value) for name, value in columns.items() if value is not None}
-            document |= {name: stored[name] for name in ("date", "tags")}
+            values = shelf.metadata.row(row, named=True) if shelf.metadata.width else {}
+            document["metadata"] = {name: str(value) for name, value in values.items() if value is not None}
         if "texts" in private:
             document["text"] = shelf.text(row)
             text_bytes += len(document["text"].encode())
@@ -71,11 +61,24 @@ def _documents(grove: Grove, private: Collection[str], most_in_topic: int | None
         yield document
 
 
+def _listed(grove: Grove, most: int, *, untitled: bool) -> np.ndarray:
+    """The rows of the documents to list, the most telling first. Of too many, each topic lists an equal number."""
+    rows = _by_rank(grove)
+    rows = rows if untitled else rows[(grove.shelf.documents["title"] != "").to_numpy()[rows]]
+    if len(rows) <= most:
+        return rows
+    each = max(most // sum(not grove.tree.children(topic) for topic in grove.tree), 1)
+    log.info("The map lists the %d most telling documents of each topic. `topicgrove serve` has them all.", each)
+    homes = pl.DataFrame({"home": grove.placement("documents").homes[rows]})
+    return rows[homes.select(pl.int_range(pl.len()).over("home") < each).to_series().to_numpy()]
+
+
 def _by_rank(grove: Grove) -> np.ndarray:
     """The documents' rows: the tree's telling ones, and then the rest by the share that they hold of their home."""
-    placement = grove.placed.placement
-    worth = placement.shares.csr()[np.arange(len(placement.homes)), placement.homes.clip(0)]
-    document_of = grove.shelf.passages["document"].to_numpy()
+    placement = grove.placement("documents")
+    homes = placement.homes.clip(0)
+    worth = np.concatenate([own.csr()[np.arange(own.n_rows), homes[own.rows]] for own in placement.shares.shards])
     for topic in reversed(grove.tree.topics):
-        worth[document_of[topic.telling]] = 2 + 1 / topic.level + 1e-3 / np.arange(1, len(topic.telling) + 1)
+        telling = grove.shelf.document_of[topic.telling]
+        worth[telling] = 2 + 1 / topic.level + 1e-3 / np.arange(1, len(telling) + 1)
     return np.argsort(-worth, kind="stable")

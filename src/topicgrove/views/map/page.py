@@ -1,4 +1,4 @@
-"""The served page folded into one HTML text, under a policy that lets it run its own script and reach nothing."""
+"""The page's many files joined: into one script and one style sheet, which load sooner, or into one HTML text."""
 
 import base64
 import hashlib
@@ -9,20 +9,27 @@ from importlib.resources import files
 from typing import Any
 
 _PAGE = files("topicgrove") / "web" / "page"
-_ENTRY = "standalone.js"
+_STYLES = ("base", "frame", "map", "panel", "charts")
 # The page's modules keep to these two forms, which is what lets them be joined without a bundler.
 _IMPORT = re.compile(r'^import (\{[^}]*\}) from "([^"]+)";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:async function|function|class|const) (\w+))", re.MULTILINE)
-_STYLE_SHEET = re.compile(r'<link rel="stylesheet" href="([^"]+)">\n')
-_SCRIPT = '<script type="module" src="served.js"></script>'
+_STYLE_SHEET = '<link rel="stylesheet" href="page.css">\n'
+_SCRIPT = '<script type="module" src="page.js"></script>'
 _CHARSET = '<meta charset="utf-8">\n'
 
 
+def served_files() -> dict[str, tuple[str, str]]:
+    """The type and the content at each address."""
+    return {
+        "/": ("text/html", _read("index.html")),
+        "/page.css": ("text/css", _style()),
+        "/page.js": ("text/javascript", _script("served.js")),
+    }
+
+
 def page_with(data: Any) -> str:
-    page, modules = _read("index.html"), dict[str, str]()
-    _gather(_ENTRY, modules)
-    script = "\n".join(["const modules = {};", *modules.values()])
-    style = "".join(map(_read, _STYLE_SHEET.findall(page)))
+    """All in one, under a policy that lets it run its own script and reach nothing."""
+    script, style = _script("standalone.js"), _style()
     policy = (
         f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}; img-src data:; "
         "base-uri 'none'; form-action 'none'"
@@ -31,7 +38,17 @@ def page_with(data: Any) -> str:
     # Without a "<", no title can end the element that holds it.
     grove = json.dumps(data, ensure_ascii=False, separators=(",", ":"), default=str).replace("<", "\\u003c")
     body = f'<script type="application/json" id="grove">{grove}</script>\n<script type="module">{script}</script>'
-    return _STYLE_SHEET.sub("", page).replace(_CHARSET, head).replace(_SCRIPT, body)
+    return _read("index.html").replace(_STYLE_SHEET, "").replace(_CHARSET, head).replace(_SCRIPT, body)
+
+
+def _style() -> str:
+    return "".join(_read(f"styles/{name}.css") for name in _STYLES)
+
+
+def _script(entry: str) -> str:
+    modules: dict[str, str] = {}
+    _gather(entry, modules)
+    return "\n".join(["const modules = {};", *modules.values()])
 
 
 def _gather(name: str, modules: dict[str, str]) -> None:
