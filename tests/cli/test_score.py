@@ -78,7 +78,7 @@ def test_a_sheet_is_read_as_people_save_it(score, sheet):
     write("plain.csv", sheet)
     typed = {"yes": " Oui ", "no": "N."}
     messy = [{**row, VOTE: typed[row[VOTE]], "notes": "pas sûr; à revoir, peut-être"} for row in reversed(sheet)]
-    write("messy.csv", messy, "utf-8-sig", delimiter=";")
+    write("messy.csv", messy, "utf-16", delimiter=";")
     assert score("--votes", "messy.csv", "--json")["votes"] == score("--votes", "plain.csv", "--json")["votes"]
 
 

@@ -44,9 +44,8 @@ def test_a_file_in_another_encoding_is_reported_and_never_garbled(write):
     write("all/a.txt", russian.encode("utf-8-sig"))
     write("all/b.txt", russian.encode() + b"caf\xe9")
     good, stray, wide = read(write("all/c.txt", russian.encode("utf-16")).parent)
-    assert good.text == russian.strip()
+    assert good.text == wide.text == russian.strip()
     assert stray.reason.startswith("line 51: is not utf-8 text")
-    assert "--encoding" in wide.reason
 
 
 def test_a_link_back_to_the_folder_is_not_followed_for_ever(write):

@@ -82,7 +82,7 @@ def test_a_text_file_is_one_document_unless_its_format_is_lines(documents):
 
 
 def test_a_spreadsheet_saved_as_unicode_text_is_a_table(documents):
-    assert pairs(documents("a.txt", "id\ttext\r\n7\tcafé\r\n".encode("utf-16"), encoding="utf-16")) == [("7", "café")]
+    assert pairs(documents("a.txt", "id\ttext\r\n7\tcafé\r\n".encode("utf-16"))) == [("7", "café")]
 
 
 def test_tokenised_text_keeps_its_terms_as_they_are(documents):

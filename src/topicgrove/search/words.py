@@ -10,9 +10,9 @@ import polars as pl
 
 from topicgrove.corpus.corpus import Corpus
 from topicgrove.corpus.lexicon import term_column
-from topicgrove.text.language import language_of
+from topicgrove.text.language import LEMMA_MARK, language_of
 from topicgrove.text.phrases import GAP, SKIP
-from topicgrove.text.splitting import HYPHEN, LEMMA_MARK
+from topicgrove.text.splitting import HYPHEN
 from topicgrove.text.tokens import tokenise_with_spans
 from topicgrove.text.words import places_in, words_of
 

@@ -1,6 +1,7 @@
 """A file, wherever its bytes are: on disk, in a zip file or in memory, plain or compressed."""
 
 import io
+import json
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
     from zipfile import ZipFile, ZipInfo
 
 BLOCK = 1 << 18
-UTF_8 = "utf-8"  # unless the user names another encoding; a guess at one would garble text unseen
 
 
 @dataclass(frozen=True)
@@ -57,9 +57,13 @@ class File:
         with self.open() as stream:
             return stream.read(size)
 
+    def encoding(self, given: str | None) -> str:
+        """The user's, or else Unicode as the first bytes mark it. A guess at a code page would garble text unseen."""
+        return given or json.detect_encoding(self.head(4))
+
     def opening(self, encoding: str | None) -> str:
         """How its text starts, to tell its format by."""
-        return self.head().decode(encoding or UTF_8, "replace").removeprefix("\ufeff").strip()
+        return self.head().decode(self.encoding(encoding), "replace").strip()
 
     def read(self) -> bytes:
         """All its bytes, for formats that cannot be streamed."""
@@ -78,8 +82,9 @@ class File:
 
     def lines(self, encoding: str | None) -> Iterator[str]:
         """Its lines, each ending in a line feed whatever the file has."""
+        encoding = self.encoding(encoding)
         with self.open() as stream:
-            text = io.TextIOWrapper(stream, encoding or UTF_8, "surrogateescape")
+            text = io.TextIOWrapper(stream, encoding, "surrogateescape")
             number = 0
             try:
                 while line := text.readline(limits.DOCUMENT_SIZE + 1):
@@ -115,10 +120,10 @@ class File:
         return io.BufferedReader(raw)
 
 
-def wrong_encoding(place: str, encoding: str | None) -> InputError:
+def wrong_encoding(place: str, encoding: str) -> InputError:
     return InputError(
-        f"{place}: is not {encoding or UTF_8} text. Save it as UTF-8, or name its encoding with --encoding, "
-        "such as cp1252 (Western Windows and Excel), cp1251 (Cyrillic) or utf-16."
+        f"{place}: is not {encoding} text. Save it as UTF-8, or name its encoding with --encoding, "
+        "such as cp1252 (Western Windows and Excel) or cp1251 (Cyrillic)."
     )
 
 

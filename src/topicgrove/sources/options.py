@@ -24,7 +24,7 @@ class ReadOptions:
     format: str | None = field(
         default=None, metadata={"help": f"the format, where a file's name does not tell: {', '.join(KINDS)}"}
     )
-    encoding: str | None = field(default=None, metadata={"help": "the encoding, if not UTF-8, such as cp1252"})
+    encoding: str | None = field(default=None, metadata={"help": "the encoding, if not Unicode, such as cp1252"})
     sheet: str | None = field(default=None, metadata={"help": "the sheet to read from a workbook"})
     header_row: int | None = field(
         default=None, metadata={"help": "the line of a CSV file or sheet that names the columns; 0 if none does"}

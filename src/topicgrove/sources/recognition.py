@@ -47,7 +47,7 @@ def recognise(file: File, options: ReadOptions) -> str:
     if named:
         return named
     if suffix == "xml":
-        return "mediawiki"  # the only XML that is read
+        raise InputError(f"{file.place}: is not a MediaWiki dump, the only XML that can be read. Convert it to CSV.")
     remedy = _SAVE_AS.get(suffix, "Convert it, or name its format with --format.")
     raise InputError(f"{file.place}: {f'.{suffix}' if suffix else 'this'} is not a format that can be read. {remedy}")
 

@@ -10,6 +10,7 @@ from topicgrove.errors import InputError
 
 UNKNOWN = "und"  # ISO 639's code for an undetermined language
 FIRST_CLASS = ("en", "fr", "de", "ru")
+LEMMA_MARK = "\ufdd0"  # joins a word to the lemma that a tagger gave it; Unicode reserves it for such inner uses
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,7 @@ from functools import cache
 
 import polars as pl
 
-from topicgrove.text.language import Language
-from topicgrove.text.splitting import LEMMA_MARK
+from topicgrove.text.language import LEMMA_MARK, Language
 from topicgrove.text.words import fold
 
 _LONGEST_ACRONYM = 5

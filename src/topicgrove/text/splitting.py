@@ -12,12 +12,12 @@ from functools import cache
 import numpy as np
 
 from topicgrove.jit import kernel
+from topicgrove.text.language import LEMMA_MARK
 
 # The two tokens that are not words. Each is its own hash and its own form number.
 BREAK = 0  # punctuation or layout, which no phrase crosses
 HYPHEN = 1
 
-LEMMA_MARK = "\ufdd0"  # joins a word to the lemma that a tagger gave it; Unicode reserves it for such inner uses
 _LONGEST_WORD = 64
 
 _OTHER, _SPACE, _MARK, _DIGIT, _LOWER, _UPPER = range(6)  # a letter without case counts as lower

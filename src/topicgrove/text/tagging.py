@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from topicgrove.errors import InputError, missing_extra
-from topicgrove.text.splitting import LEMMA_MARK
+from topicgrove.text.language import LEMMA_MARK
 
 # spaCy's memory grows with a text's length, so a book goes through in pieces that end at a space.
 _PIECE = re.compile(r".{1,50000}(?:\s|\Z)|.{1,50000}", re.DOTALL)

@@ -6,9 +6,8 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from topicgrove.text.language import FIRST_CLASS, Language
+from topicgrove.text.language import FIRST_CLASS, LEMMA_MARK, Language
 from topicgrove.text.lemmas import by_ending, lemmatise
-from topicgrove.text.splitting import LEMMA_MARK
 from topicgrove.text.usage import share_shouted, usual_spellings
 from topicgrove.text.words import function_words, places_in
 

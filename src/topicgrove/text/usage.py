@@ -4,7 +4,8 @@ import numpy as np
 import polars as pl
 
 from topicgrove.jit import kernel
-from topicgrove.text.splitting import BREAK, LEMMA_MARK
+from topicgrove.text.language import LEMMA_MARK
+from topicgrove.text.splitting import BREAK
 
 _OPENING_WEIGHT = 0.01  # of a use that opens a sentence, beside one inside it
 _LOWER_CASE_WEIGHT = 1.2  # headings and shouting add capitals to common words; little takes them from names

@@ -6,8 +6,7 @@ from functools import cache
 import numpy as np
 import polars as pl
 
-from topicgrove.text.language import known_languages
-from topicgrove.text.splitting import LEMMA_MARK
+from topicgrove.text.language import LEMMA_MARK, known_languages
 
 _SIGNS = {"’": "'", "ʼ": "'", "\u2010": "-", "\u00ad": "", "\u200d": "", "\u2060": "", "\u0640": ""}
 _LETTERS = {"ß": "ss", "ё": "е", "ς": "σ", "œ": "oe", "i\u0307": "i", "ş": "ș", "ţ": "ț"}

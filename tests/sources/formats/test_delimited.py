@@ -15,6 +15,7 @@ CLEAN = 'id,text,n\n1,"Le café, déjà fermé cet été",5\n2,ships sail,6\n'
     "saved",
     [
         CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("utf-16"),
         CLEAN.replace("\n", "\r"),
         CLEAN.replace("\n", ",,\r\n"),
         CLEAN.replace("\n", " \n\n,,\n"),
@@ -101,6 +102,6 @@ def test_headers_of_no_line_or_several_take_no_answer_and_add_none(documents, sa
     assert [document.text for document in documents("a.csv", saved)] == ["let us work from home", "fewer long meetings"]
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "mac-roman"])
+@pytest.mark.parametrize("encoding", ["cp1252", "mac-roman"])
 def test_a_named_encoding_is_followed(documents, encoding):
     assert documents("a.csv", CLEAN.encode(encoding), encoding=encoding)[0].text == "Le café, déjà fermé cet été"

@@ -15,8 +15,9 @@ LINES = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in RECO
     [
         LINES,
         LINES.replace("\n", "\r\n\r\n").encode("utf-8-sig"),
+        LINES.encode("utf-16"),
         json.dumps(RECORDS),
-        json.dumps(RECORDS, indent=1).encode("utf-8-sig"),
+        json.dumps(RECORDS, indent=1).encode("utf-16"),
         json.dumps({"title": "Export", "result": {"items": RECORDS}}, indent=1),
         json.dumps({"7": RECORDS[0]["text"], "007": RECORDS[1]["text"]}, indent=1),
         *(pd.DataFrame(RECORDS).to_json(orient=layout, indent=1) for layout in ("columns", "split", "index", "table")),
@@ -66,10 +67,3 @@ def test_a_single_record_is_not_mistaken_for_its_list_of_authors(documents):
 
 def test_a_very_long_number_is_an_exact_id(documents):
     assert documents("a.jsonl", '{"id": 123456789012345678901234, "text": "a"}')[0].id == "123456789012345678901234"
-
-
-@pytest.mark.parametrize(("name", "saved"), [("a.jsonl", LINES), ("a.json", json.dumps(RECORDS, indent=1))])
-def test_what_powershell_saves_is_read_once_its_encoding_is_named(documents, name, saved):
-    with pytest.raises(InputError, match=r"--encoding.*utf-16"):
-        documents(name, saved.encode("utf-16"))
-    assert documents(name, saved.encode("utf-16"), encoding="utf-16")[0].text == RECORDS[0]["text"]

@@ -58,7 +58,7 @@ def parse(markup: bytes, place: str, as_declared: bool = False) -> LexborHTMLPar
     try:
         page.raw_html.decode()
     except UnicodeError:
-        raise wrong_encoding(place, None) from None
+        raise wrong_encoding(place, "utf-8") from None
     return page
 
 

@@ -10,7 +10,7 @@ import orjson
 
 from topicgrove.errors import InputError
 from topicgrove.sources import limits
-from topicgrove.sources.files import UTF_8, File, wrong_encoding
+from topicgrove.sources.files import File, wrong_encoding
 from topicgrove.sources.formats.objects import as_record, records_in
 from topicgrove.sources.options import ReadOptions
 from topicgrove.sources.tables.table import Row, Table
@@ -54,10 +54,11 @@ def _by_line(file: File, options: ReadOptions) -> Table:
 
 
 def _whole(file: File, options: ReadOptions) -> Table:
+    encoding = file.encoding(options.encoding)
     try:
-        text = file.read().decode(options.encoding or UTF_8)
+        text = file.read().decode(encoding)
     except UnicodeError:
-        raise wrong_encoding(file.place, options.encoding) from None
+        raise wrong_encoding(file.place, encoding) from None
     records = records_in(_parse(text, file, 1), file.place, options) if text.strip() else []
 
     def rows() -> Iterator[Row]:
@@ -69,7 +70,7 @@ def _whole(file: File, options: ReadOptions) -> Table:
 
 def _lines(file: File, options: ReadOptions, longest: int) -> Iterator[tuple[int, bytes | str]]:
     """The lines that hold something. UTF-8 stays bytes, which orjson reads without a copy."""
-    if options.encoding:
+    if file.encoding(options.encoding) != "utf-8":
         yield from ((number, line) for number, line in enumerate(file.lines(options.encoding), 1) if not line.isspace())
         return
     with file.open() as stream:
@@ -89,7 +90,7 @@ def _parse(text: bytes | str, file: File, first_line: int) -> Any:
     try:
         return _LENIENT.decode(_decoded(text).rstrip().removesuffix(","))
     except UnicodeError:
-        raise wrong_encoding(f"{file.place}, line {first_line}", UTF_8) from None
+        raise wrong_encoding(f"{file.place}, line {first_line}", "utf-8") from None
     except json.JSONDecodeError as error:
         line, cause = first_line + error.lineno - 1, f"{error.msg.removesuffix(' at')} at column {error.colno}"
     except (ValueError, RecursionError):
