@@ -43,11 +43,13 @@ def test_processes_are_other_processes():
     assert os.getpid() not in set(Workers(2).map_processes(lambda _: os.getpid(), range(4)))
 
 
-def test_a_matrix_that_is_mapped_by_shards_gives_the_same_rows(tmp_path, monkeypatch):
-    for name, value in (("MOST_ROWS", 7), ("MAPPED_WHOLE", 0), ("_FEW_ROWS", 0)):
+@pytest.mark.parametrize("few", [0, 50])
+def test_a_matrix_that_is_mapped_by_shards_gives_the_same_rows(tmp_path, monkeypatch, few):
+    for name, value in (("MOST_ROWS", 7), ("MAPPED_WHOLE", 0), ("_FEW_ROWS", few)):
         monkeypatch.setattr(matrix, name, value)
     rng = np.random.default_rng(0)
     dense = rng.integers(3, size=(40, 9)) * (np.arange(40) // 7 != 2)[:, None]  # one shard is empty
     stored, rows = ShardedMatrix.write(tmp_path, [ShardedMatrix.of(dense).csr()]), rng.integers(30, size=50)
     np.testing.assert_array_equal(stored.take(rows).toarray(), dense[rows])
+    assert stored.take(rows[:0]).shape == (0, 9)
     np.testing.assert_array_equal(np.vstack([shard.csr().toarray() for shard in stored.shards]), dense)

@@ -2,6 +2,7 @@ import contextlib
 import json
 import shutil
 
+import numpy as np
 import pytest
 
 import topicgrove as tg
@@ -114,3 +115,24 @@ def test_damage_is_named(tmp_path, damage, message):
     damage(tmp_path / "g")
     with pytest.raises(tg.InputError, match=message):
         value(Snapshot.open(tmp_path / "g"))
+
+
+def test_damage_in_a_large_file_is_found_by_whatever_reads_that_part(tmp_path):
+    with replacing(tmp_path / "g", overwrite=False) as change:
+        segment = change.segment("note")
+        np.save(segment / "numbers.npy", np.arange(10**6))
+        change.commit({"note": [segment]})
+    with next(tmp_path.rglob("numbers.npy")).open("r+b") as file:
+        file.seek(-1, 2)
+        file.write(b"!")
+    (segment,) = Snapshot.open(tmp_path / "g").part("note")
+    assert segment.spans("numbers.npy", np.array([500_000, 7]), np.array([500_002, 8])).tolist() == [
+        500_000,
+        500_001,
+        7,
+    ]
+    for reaching in (segment.read, segment.window):
+        with pytest.raises(tg.InputError, match="content has changed"):
+            reaching("numbers.npy", 500_000, 10**6)
+    with pytest.raises(tg.InputError, match="content has changed"):
+        segment.array("numbers.npy")

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 # Adding to a grove holds some 500 files and maps, and macOS starts a process with room for 256. It grants this many.
 _OPEN_FILES = 10_240
+_LONGEST_HEADER = 10_000  # NumPy refuses more
 
 
 @cache
@@ -63,13 +64,12 @@ class Folder:
         return os.fstat(self._files[name].fileno()).st_size
 
     @contextmanager
-    def reading(self, name: str) -> Iterator[BinaryIO]:
-        """The file from its beginning, for one thread at a time."""
+    def reading(self, name: str, start: int = 0, stop: int | None = None) -> Iterator[BinaryIO]:
+        """The file at `start`, for one thread at a time, to be read up to `stop` or else to its end."""
         with self._lock:
             file = self._files[name]
-            file.seek(0)
-            self._check(name, file)
-            file.seek(0)
+            self._check(name, file, start, self.size(name) if stop is None else stop)
+            file.seek(start)
             yield file
 
     def array(self, name: str) -> np.ndarray:
@@ -81,19 +81,25 @@ class Folder:
     def window(self, name: str, start: int, stop: int) -> np.ndarray:
         """`array(name)[start:stop]` of one axis, as a map of its own, whose pages leave the process when it does."""
         *_, dtype, offset = self._header(name)
-        with self.reading(name) as file:
-            return np.asarray(np.memmap(file, dtype, "r", offset + start * dtype.itemsize, (stop - start,)))
+        first, last = offset + start * dtype.itemsize, offset + stop * dtype.itemsize
+        with self.reading(name, first, last) as file:
+            return np.asarray(np.memmap(file, dtype, "r", first, (stop - start,)))
+
+    def spans(self, name: str, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
+        """A copy of `array(name)[start:stop]` for each pair, end to end. The rest of the file is not touched."""
+        parts = [self.read(name, *span) for span in zip(starts.tolist(), stops.tolist(), strict=True)]
+        return np.frombuffer(bytearray().join(parts), self._header(name).dtype)
 
     def read(self, name: str, start: int, stop: int) -> bytes:
-        """A span of a `.npy` file of bytes."""
-        offset = self._header(name).offset
-        with self._lock:
-            self._files[name].seek(offset + start)
-            return self._files[name].read(stop - start)
+        """The bytes of `array(name)[start:stop]` of one axis."""
+        *_, dtype, offset = self._header(name)
+        first, last = offset + int(start) * dtype.itemsize, offset + int(stop) * dtype.itemsize
+        with self.reading(name, first, last) as file:
+            return file.read(last - first)
 
     def _header(self, name: str) -> _Header:
         if name not in self._headers:
-            with self.reading(name) as file:
+            with self.reading(name, 0, min(_LONGEST_HEADER, self.size(name))) as file:
                 npy.read_magic(file)
                 header = _Header(*npy.read_array_header_1_0(file), file.tell())
             if header.dtype.hasobject:
@@ -114,5 +120,5 @@ class Folder:
         with self.reading(name) as file:
             return file.read()
 
-    def _check(self, name: str, file: BinaryIO) -> None:
-        """A subclass that knows what the file should hold refuses it here."""
+    def _check(self, name: str, file: BinaryIO, start: int, stop: int) -> None:
+        """A subclass that knows what these bytes should be refuses them here."""

@@ -1,7 +1,7 @@
 """A sparse matrix of documents by terms, in memory or memory-mapped, that is worked on one shard of rows at a time."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
@@ -21,7 +21,7 @@ FEWEST_ENTRIES = 2**15
 USUAL_SHARDS = 8
 # A larger matrix on disk is mapped a shard at a time, so that a pass over it does not leave it all resident.
 MAPPED_WHOLE = 2**23
-# Up to so many rows, as in a search, are taken through the whole map.
+# Up to so many rows, as in a search, are read one by one.
 _FEW_ROWS = 2**10
 
 _FILES = ("indptr.npy", "indices.npy", "data.npy", "width.npy")
@@ -99,7 +99,6 @@ class ShardedMatrix:
     indices: np.ndarray
     data: np.ndarray
     n_columns: int
-    _window: Callable[[str, int, int], np.ndarray] | None = None  # maps some of a file's entries
 
     @classmethod
     def of(cls, matrix: Any) -> Self:
@@ -112,7 +111,7 @@ class ShardedMatrix:
         return cls(csr.indptr.astype(np.int64), csr.indices.astype(np.int32, copy=False), csr.data, csr.shape[1])
 
     @classmethod
-    def write(cls, folder: Path, blocks: Iterable[sparse.csr_array]) -> Self:
+    def write(cls, folder: Path, blocks: Iterable[sparse.csr_array]) -> "ShardedMatrix":
         """Stream blocks of rows into `folder` and map them. The matrix is as wide as its widest block."""
         folder.mkdir(parents=True, exist_ok=True)
         n_columns = 0
@@ -132,18 +131,16 @@ class ShardedMatrix:
         return cls.read(Folder(folder, _FILES))
 
     @classmethod
-    def gather(cls, blocks: Iterable[sparse.csr_array], folder: Path | None) -> Self:
+    def gather(cls, blocks: Iterable[sparse.csr_array], folder: Path | None) -> "ShardedMatrix":
         """Blocks of rows as one matrix, in `folder` or else in memory."""
         return cls.write(folder, blocks) if folder else cls.of(sparse.vstack(list(blocks)))
 
-    @classmethod
-    def read(cls, folder: Folder, prefix: str = "") -> Self:
-        indptr, indices, data, width = (folder.array(prefix + name) for name in _FILES)
-
-        def window(name: str, start: int, stop: int) -> np.ndarray:
-            return folder.window(prefix + name, start, stop)
-
-        return cls(indptr, indices, data, int(width[0]), window if len(data) > MAPPED_WHOLE else None)
+    @staticmethod
+    def read(folder: Folder, prefix: str = "") -> "ShardedMatrix":
+        stored = _Stored(folder, prefix)
+        if stored.indptr[-1] > MAPPED_WHOLE:
+            return stored
+        return ShardedMatrix(stored.indptr, stored.indices, stored.data, stored.n_columns)
 
     @property
     def n_rows(self) -> int:
@@ -159,7 +156,7 @@ class ShardedMatrix:
 
     @cached_property
     def _spans(self) -> list[tuple[int, int]]:
-        entries = len(self.data)
+        entries = int(self.indptr[-1])
         n_shards = max(-(-entries // MOST_ENTRIES), min(USUAL_SHARDS, entries // FEWEST_ENTRIES), 1)
         even = np.searchsorted(self.indptr, np.arange(n_shards) * entries // n_shards)
         spans = pairwise(np.unique([*even, self.n_rows]).tolist())
@@ -169,11 +166,10 @@ class ShardedMatrix:
     def shard(self, start: int, stop: int) -> Shard:
         """Rows `start` to `stop`, without copying their entries."""
         first, last = int(self.indptr[start]), int(self.indptr[stop])
-        indptr = self.indptr[start : stop + 1] - first
-        if self._window:
-            indices, data = self._window("indices.npy", first, last), self._window("data.npy", first, last)
-            return Shard(start, indptr, indices, data, self.n_columns)
-        return Shard(start, indptr, self.indices[first:last], self.data[first:last], self.n_columns)
+        return Shard(start, self.indptr[start : stop + 1] - first, *self._entries(first, last), self.n_columns)
+
+    def _entries(self, first: int, last: int) -> tuple[np.ndarray, np.ndarray]:
+        return self.indices[first:last], self.data[first:last]
 
     def csr(self) -> sparse.csr_array:
         """The whole matrix, without copying its entries."""
@@ -181,17 +177,11 @@ class ShardedMatrix:
 
     def take(self, rows: np.ndarray) -> sparse.csr_array:
         """A copy of the given rows, in the given order."""
-        if not self._window or len(rows) <= _FEW_ROWS:
-            return self._whole[rows]
-        rows = np.asarray(rows)
-        order = np.argsort(rows, kind="stable")
-        by_shard = np.split(rows[order], np.searchsorted(rows[order], [stop for _, stop in self._spans[:-1]]))
-        taken = [shard.csr()[own - shard.first_row] for shard, own in zip(self.shards, by_shard, strict=True)]
-        return sparse.vstack(taken, format="csr")[np.argsort(order)]
+        return self._whole[rows]
 
     @cached_property
     def _whole(self) -> sparse.csr_array:
-        return replace(self, _window=None).csr()
+        return self.csr()
 
     @cached_property
     def column_totals(self) -> np.ndarray:
@@ -204,3 +194,39 @@ class ShardedMatrix:
         """The number of rows that hold each term."""
         sums = (np.bincount(shard.indices, minlength=self.n_columns) for shard in self.shards)
         return sum(sums, np.zeros(self.n_columns, np.int64))
+
+
+class _Stored(ShardedMatrix):
+    """A large matrix on disk, of which only what is asked for is mapped or read."""
+
+    _folder: Folder
+    _names: tuple[str, str]
+
+    def __init__(self, folder: Folder, prefix: str) -> None:
+        indptr, indices, data, width = (prefix + name for name in _FILES)
+        self.__dict__.update(_folder=folder, _names=(indices, data))
+        self.__dict__.update(indptr=folder.array(indptr), n_columns=int(folder.array(width)[0]))
+
+    @cached_property
+    def indices(self) -> np.ndarray:
+        return self._folder.array(self._names[0])
+
+    @cached_property
+    def data(self) -> np.ndarray:
+        return self._folder.array(self._names[1])
+
+    def _entries(self, first: int, last: int) -> tuple[np.ndarray, np.ndarray]:
+        indices, data = (self._folder.window(name, first, last) for name in self._names)
+        return indices, data
+
+    def take(self, rows: np.ndarray) -> sparse.csr_array:
+        rows = np.asarray(rows, np.int64)
+        if len(rows) <= _FEW_ROWS:
+            starts, stops = self.indptr[rows], self.indptr[rows + 1]
+            indices, data = (self._folder.spans(name, starts, stops) for name in self._names)
+            indptr = np.append(0, np.cumsum(stops - starts)).astype(np.int32)
+            return sparse.csr_array((data, indices, indptr), shape=(len(rows), self.n_columns))
+        order = np.argsort(rows, kind="stable")
+        by_shard = np.split(rows[order], np.searchsorted(rows[order], [stop for _, stop in self._spans[:-1]]))
+        taken = [shard.csr()[own - shard.first_row] for shard, own in zip(self.shards, by_shard, strict=True)]
+        return sparse.vstack(taken, format="csr")[np.argsort(order)]

@@ -23,7 +23,7 @@ class _Stack(ShardedMatrix):
 
     def __init__(self, pieces: Sequence[ShardedMatrix]) -> None:
         self.__dict__["n_columns"] = max(piece.n_columns for piece in pieces)
-        self.__dict__["_pieces"] = [replace(piece, n_columns=self.n_columns) for piece in pieces]
+        self.__dict__["_pieces"] = list(pieces)
         self.__dict__["_bounds"] = np.cumsum([0, *(piece.n_rows for piece in pieces)])
 
     @cached_property
@@ -46,7 +46,7 @@ class _Stack(ShardedMatrix):
     def shard(self, start: int, stop: int) -> Shard:
         for piece, first in zip(self._pieces, self._bounds.tolist(), strict=False):
             if first <= start and stop <= first + piece.n_rows:
-                return replace(piece.shard(start - first, stop - first), first_row=start)
+                return replace(piece.shard(start - first, stop - first), first_row=start, n_columns=self.n_columns)
         rows = self.take(np.arange(start, stop))
         return Shard(start, rows.indptr.astype(np.int64), rows.indices.astype(np.int32), rows.data, self.n_columns)
 
@@ -54,4 +54,6 @@ class _Stack(ShardedMatrix):
         rows = np.asarray(rows, np.int64)
         owners = np.searchsorted(self._bounds, rows, "right") - 1
         taken = [piece.take(rows[owners == i] - self._bounds[i]) for i, piece in enumerate(self._pieces)]
+        for own in taken:
+            own.resize(own.shape[0], self.n_columns)
         return sparse.vstack(taken, format="csr")[np.argsort(np.argsort(owners, kind="stable"))]

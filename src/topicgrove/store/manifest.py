@@ -22,7 +22,7 @@ class DamagedGrove(InputError):
 class Manifest:
     generation: int
     parts: dict[str, list[str]]  # the segments of each part, oldest first
-    files: dict[str, dict[str, list[int]]]  # for each segment and file in it: its size and CRC-32
+    files: dict[str, dict[str, list[int]]]  # for each segment and file in it: its size, then its checksums
 
     @classmethod
     def read(cls, grove: Path) -> Self:

@@ -4,16 +4,16 @@ import os
 from pathlib import Path
 
 from topicgrove.shards.folder import files_under
-from topicgrove.store.snapshot import checksum
+from topicgrove.store.checksums import checksums
 
 
 def sealed(segment: Path) -> dict[str, list[int]]:
-    """Sync a segment, and return the size and checksum of each file."""
+    """Sync a segment, and return the size and checksums of each file."""
     files = {}
     for name in files_under(segment):
         with (segment / name).open("rb") as file:
-            crc = checksum(file)
-            files[name] = [file.tell(), crc]
+            size = (segment / name).stat().st_size
+            files[name] = [size, *checksums(file, size)]
     for path in (*segment.rglob("*"), segment):
         sync(path)
     return files

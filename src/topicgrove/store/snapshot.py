@@ -1,24 +1,17 @@
 """One generation of a grove, held open so that later changes cannot take it away."""
 
-import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO, Self
 
 from topicgrove.shards.folder import Folder
+from topicgrove.store.checksums import block_size, checksum
 from topicgrove.store.manifest import SEGMENTS, DamagedGrove, Manifest, is_grove
 
 
-def checksum(file: BinaryIO) -> int:
-    crc = 0
-    while block := file.read(2**20):
-        crc = zlib.crc32(block, crc)
-    return crc
-
-
 class Segment(Folder):
-    """A folder that never changes. Sizes are checked when it opens, and a file's checksum when it is first used."""
+    """A folder that never changes. Sizes are checked when it opens, and each block of a file when it is first used."""
 
     def __init__(self, path: Path, expected: dict[str, list[int]] | None = None) -> None:
         """One that is not committed yet has nothing to be checked against."""
@@ -26,23 +19,25 @@ class Segment(Folder):
             super().__init__(path, expected)
         except FileNotFoundError as error:
             raise DamagedGrove(Path(error.filename), "the file is missing") from None
-        expected = expected or {}
-        self._unchecked = {name: crc for name, (_, crc) in expected.items()}
-        for name, (size, _) in expected.items():
+        self._unchecked: dict[str, tuple[int, dict[int, int]]] = {}  # the size of a file's blocks, and their checksums
+        for name, (size, *crcs) in (expected or {}).items():
+            self._unchecked[name] = block_size(size, len(crcs)), dict(enumerate(crcs))
             if self.size(name) != size:
                 raise DamagedGrove(path / name, f"the file has {self.size(name):,} bytes instead of {size:,}")
 
     def check(self) -> None:
-        """Every file's checksum, now."""
+        """Every checksum, now."""
         for name in self:
             with self.reading(name):
                 pass
 
-    def _check(self, name: str, file: BinaryIO) -> None:
-        if name in self._unchecked:
-            if checksum(file) != self._unchecked[name]:
-                raise DamagedGrove(self.path / name, "the file's content has changed")
-            del self._unchecked[name]
+    def _check(self, name: str, file: BinaryIO, start: int, stop: int) -> None:
+        size, crcs = self._unchecked.get(name, (0, {}))
+        for block in range(start // size, (stop - 1) // size + 1) if crcs else ():
+            if block in crcs:
+                if checksum(file, block, size) != crcs[block]:
+                    raise DamagedGrove(self.path / name, "the file's content has changed")
+                del crcs[block]
 
 
 @dataclass(frozen=True)
