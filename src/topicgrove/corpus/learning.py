@@ -22,7 +22,6 @@ from topicgrove.text.boilerplate import Boilerplate
 from topicgrove.text.collocations import Sample, find_phrases
 from topicgrove.text.detection import find_languages, vote
 from topicgrove.text.language import language_of
-from topicgrove.text.lemmas import release_if_large
 from topicgrove.text.phrases import GAP, SKIP
 from topicgrove.text.settings import TextSettings
 from topicgrove.text.splitting import BREAK, HYPHEN
@@ -122,7 +121,6 @@ def _learn_words(
     frames: list[pl.DataFrame] = []
     for place, code in enumerate(codes):
         used, terms = group_words(forms, uses[place], language_of(code), forms["word"].gather(lists.kept_forms))
-        release_if_large(code)
         word_terms[place, used["number"].to_numpy()] = used["term"].to_numpy() + sum(map(len, frames))
         is_base[place, used["number"].to_numpy()] = used["is_base"].to_numpy()
         frames.append(term_rows(terms, language=code))

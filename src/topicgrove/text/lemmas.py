@@ -10,24 +10,20 @@ from topicgrove.text.words import fold
 
 _LONGEST_ACRONYM = 5
 _SHORTEST_STEM = 3
-_LARGE_DICTIONARY = 300_000
 
 
 @cache
 def dictionary(code: str) -> Mapping[str, str]:
-    """simplemma's forms and their lemmas; empty for a language that it lacks."""
-    from simplemma.strategies.dictionaries import DefaultDictionaryFactory
+    """simplemma's forms and their lemmas; empty for a language that it lacks.
+
+    Unpacking one takes up to a second or two, so simplemma keeps it as a trie in the user's cache.
+    """
+    from simplemma.strategies.dictionaries import TrieDictionaryFactory
 
     try:
-        return DefaultDictionaryFactory(cache_max_size=0).get_dictionary(code)
+        return TrieDictionaryFactory().get_dictionary(code)
     except ValueError:
         return {}
-
-
-def release_if_large(code: str) -> None:
-    """The largest dictionaries take hundreds of megabytes; the others are worth keeping for queries."""
-    if len(dictionary(code)) > _LARGE_DICTIONARY:
-        dictionary.cache_clear()
 
 
 def look_up(words: pl.DataFrame, language: Language) -> pl.Series:
