@@ -16,7 +16,8 @@ from benchmarks.running import called
 def product(files, threads):
     started = time.perf_counter()
     from topicgrove.corpus.count import count
-    from topicgrove.corpus.pruning import Pruning, prune
+    from topicgrove.corpus.pruning import prune
+    from topicgrove.corpus.settings import Pruning
     from topicgrove.shards.workers import Workers
     from topicgrove.sources.read import ReadOptions, read
     from topicgrove.text.settings import TextSettings

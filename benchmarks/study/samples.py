@@ -9,7 +9,8 @@ import numpy as np
 from scipy import sparse
 
 from topicgrove.corpus.count import count
-from topicgrove.corpus.pruning import Pruning, prune
+from topicgrove.corpus.pruning import prune
+from topicgrove.corpus.settings import Pruning
 from topicgrove.shards.workers import Workers
 from topicgrove.sources.document import Document
 from topicgrove.text.settings import TextSettings

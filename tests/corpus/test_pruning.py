@@ -3,7 +3,8 @@ import random
 import pytest
 
 from tests.corpus.samples import SUBJECTS, bags, on_subjects, prose, queried
-from topicgrove.corpus.pruning import Pruning, prune
+from topicgrove.corpus.pruning import prune
+from topicgrove.corpus.settings import Pruning
 from topicgrove.errors import InputError
 from topicgrove.sources.document import Document
 

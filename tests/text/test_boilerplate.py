@@ -1,7 +1,8 @@
 import textwrap
 
 from tests.corpus.samples import bags, on_subjects
-from topicgrove.corpus.pruning import Pruning, prune
+from topicgrove.corpus.pruning import prune
+from topicgrove.corpus.settings import Pruning
 
 DISCLAIMER = (
     "This message is confidential and intended solely for the addressee. If you have received it in error, "

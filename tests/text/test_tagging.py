@@ -4,7 +4,8 @@ from importlib.util import find_spec
 import pytest
 
 from tests.corpus.samples import bags, documents, queried
-from topicgrove.corpus.pruning import Pruning, prune
+from topicgrove.corpus.pruning import prune
+from topicgrove.corpus.settings import Pruning
 from topicgrove.errors import InputError
 from topicgrove.shards.workers import Workers
 

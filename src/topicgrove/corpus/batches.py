@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from topicgrove.corpus.given import Given
+from topicgrove.shards.batching import batched
 from topicgrove.shards.workers import Workers
 from topicgrove.sources.document import Document
 from topicgrove.text.non_answers import is_non_answer
@@ -28,9 +29,8 @@ def batches(
     documents: Iterable[Document], settings: TextSettings, workers: Workers
 ) -> Iterator[tuple[Batch, Given, Given]]:
     """Each batch's tokens, tags and counted terms."""
-    texts: Iterator[_Texts] = (
-        _texts(group, settings) for group in _groups(documents, _TAGGED_CHARACTERS if settings.spacy else _CHARACTERS)
-    )
+    groups = batched(documents, _weight, _TAGGED_CHARACTERS if settings.spacy else _CHARACTERS)
+    texts: Iterator[_Texts] = (_texts(group, settings) for group in groups)
     if settings.spacy:
         texts = workers.map_processes(partial(_tagged, settings.spacy, settings.parts_of_speech), texts)
     return workers.spread(_tokenised, texts)
@@ -40,16 +40,8 @@ def _tokenised(part: _Texts) -> tuple[Batch, Given, Given]:
     return tokenise(part.texts), part.tags, part.terms
 
 
-def _groups(documents: Iterable[Document], limit: int) -> Iterator[list[Document]]:
-    group, size = [], 0
-    for document in documents:
-        group.append(document)
-        size += len(document.title) + len(document.text) + _ENTRY_COST * (1 + len(document.terms or ()))
-        if size >= limit:
-            yield group
-            group, size = [], 0
-    if group:
-        yield group
+def _weight(document: Document) -> int:
+    return len(document.title) + len(document.text) + _ENTRY_COST * (1 + len(document.terms or ()))
 
 
 def _texts(documents: list[Document], settings: TextSettings) -> _Texts:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Self
 
@@ -15,8 +15,7 @@ from topicgrove.corpus.batches import batches
 from topicgrove.corpus.given import Given, tag_keys
 from topicgrove.corpus.lexicon import Lexicon
 from topicgrove.corpus.rows import Entries, RowCounter
-from topicgrove.corpus.tables import Table
-from topicgrove.corpus.vocabulary import TAG, WORD, Vocabulary
+from topicgrove.corpus.vocabulary import TAG, WORD, Columns, Vocabulary
 from topicgrove.errors import InputError
 from topicgrove.shards.folder import Folder
 from topicgrove.shards.matrix import ShardedMatrix
@@ -63,32 +62,28 @@ class Corpus:
     row_languages: np.ndarray  # each row's place among them
     lexicon: Lexicon
     boilerplate: Boilerplate
-    _left_out: Table
+    _segments: Sequence[Folder]
 
     @classmethod
     def open(cls, *segments: Folder) -> Self:
         """Tables are decoded only when they are needed."""
-
-        def tables(name: str) -> list[Table]:
-            return [Table.open(segment, f"{name}.parquet") for segment in segments]
-
         description = segments[0].json("corpus.json")
-        vocabulary, codes = Vocabulary(Table.joined(tables("vocabulary"))), tuple(description["languages"])
+        vocabulary, codes = Vocabulary(_columns("vocabulary.parquet", *segments)), tuple(description["languages"])
         return cls(
             stacked([ShardedMatrix.read(segment) for segment in segments]),
             vocabulary,
             TextSettings(**description["settings"]),
             codes,
             np.concatenate([segment.array("languages.npy") for segment in segments]),
-            Lexicon(tables("lexicon"), codes, vocabulary),
+            Lexicon([_columns("lexicon.parquet", segment) for segment in segments], codes, vocabulary),
             Boilerplate(segments[0].array("boilerplate.npy")),
-            Table.joined(tables("left_out")),
+            segments,
         )
 
     @cached_property
     def left_out(self) -> pl.DataFrame:
         """By term `id`, the documents in which it went uncounted as a `function_word` or as `boilerplate`."""
-        rows = pl.DataFrame([self._left_out[name] for name in ("id", "function_word", "boilerplate")])
+        rows = pl.concat([segment.table("left_out.parquet") for segment in self._segments])
         return rows.group_by("id").sum().sort("id")
 
     @cached_property
@@ -127,7 +122,7 @@ class Corpus:
         for place in np.flatnonzero(in_use.any(axis=1)):
             form_terms[place, in_use[place]] = self.lexicon.terms(words.filter(in_use[place]), codes[place])
         form_terms[:, HYPHEN] = SKIP
-        return RowCounter(self.vocabulary, self.boilerplate, batch.hashes, form_terms), row_languages
+        return RowCounter.of(self.vocabulary, self.boilerplate, batch.hashes, form_terms), row_languages
 
     def _entries(self, given: Given, modality: str) -> Entries:
         if not given.names:
@@ -135,3 +130,8 @@ class Corpus:
         keys, code = (tag_keys(given.names), "") if modality == TAG else (given.names, self.language_codes[0])
         ids = self.vocabulary.find(keys, code, modality).fill_null(GAP).to_numpy()
         return given.rows, ids[given.places], given.counts
+
+
+def _columns(name: str, *segments: Folder) -> Columns:
+    """The rows of that table in each segment in turn. A column is decoded when it is first asked for."""
+    return cache(lambda column: pl.concat([own.table(name, column).to_series() for own in segments]).rechunk())

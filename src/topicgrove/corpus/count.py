@@ -55,13 +55,12 @@ def write_counts(
     folder: Path, spill: Spill, learnt: Learnt, settings: TextSettings, workers: Workers, first_term: int = 0
 ) -> None:
     """Write a segment. Earlier ones hold the terms before `first_term`."""
-    counter = learnt.counter
-    left_out = np.zeros((2, len(counter.vocabulary)), np.int64)
+    left_out = np.zeros((2, len(learnt.terms)), np.int64)
     ShardedMatrix.write(folder, _blocks(spill, learnt, left_out, workers))
     ids = np.flatnonzero(left_out.any(axis=0))
     uncounted = pl.DataFrame({"id": ids, "function_word": left_out[0, ids], "boilerplate": left_out[1, ids]})
-    languages, terms = np.concatenate(learnt.row_languages), counter.vocabulary.frame[first_term:]
-    Rules(settings, learnt.codes, languages, counter.boilerplate, terms, learnt.lexicon, uncounted).write(folder)
+    languages, terms = np.concatenate(learnt.row_languages), learnt.terms[first_term:]
+    Rules(settings, learnt.codes, languages, learnt.counter.boilerplate, terms, learnt.lexicon, uncounted).write(folder)
 
 
 def _stated_language(settings: TextSettings) -> str | None:
@@ -78,7 +77,7 @@ def _stated_language(settings: TextSettings) -> str | None:
 
 def _blocks(spill: Spill, learnt: Learnt, left_out: np.ndarray, workers: Workers) -> Iterator[sparse.csr_array]:
     """Blocks of counts. On the way, `left_out` gains the rows in which each term is a function word or boilerplate."""
-    count_batch = partial(_count_batch, learnt.counter.portable(), learnt.tag_ids, learnt.term_ids)
+    count_batch = partial(_count_batch, learnt.counter, learnt.tag_ids, learnt.term_ids)
     with stage("Counting", spill.n_rows) as advance:
         for rows in workers.spread(count_batch, zip(spill, learnt.row_languages, strict=True)):
             np.add.at(left_out[0], rows.function_words, 1)

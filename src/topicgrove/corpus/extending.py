@@ -56,5 +56,5 @@ def _learn_more(corpus: Corpus, spill: Spill) -> Learnt:
 
     terms, term_ids, tag_ids = with_ready_made(terms, spill, lists, codes[0])
     met = lexicon_rows(words, votes, dict(zip(codes, word_terms, strict=True)), list(spill.terms), term_ids)
-    counter = RowCounter(Vocabulary.of(terms), corpus.boilerplate, spill.form_hashes, form_terms)
-    return Learnt(codes, row_languages, corpus.lexicon.news(met), counter, tag_ids, term_ids)
+    counter = RowCounter.of(Vocabulary.of(terms), corpus.boilerplate, spill.form_hashes, form_terms)
+    return Learnt(codes, row_languages, terms, corpus.lexicon.news(met), counter, tag_ids, term_ids)

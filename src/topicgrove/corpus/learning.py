@@ -3,7 +3,7 @@
 import math
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -37,6 +37,7 @@ _TOKENS_AN_ENTRY = 4  # roughly, in posts and articles alike
 class Learnt:
     codes: list[str]  # the collection's languages, the main one first
     row_languages: list[np.ndarray]  # for each batch, as places in `codes`
+    terms: pl.DataFrame  # the vocabulary's rows
     lexicon: pl.DataFrame
     counter: RowCounter
     tag_ids: np.ndarray  # the term of each of `Spill.tags`
@@ -69,27 +70,24 @@ def learn(spill: Spill, settings: TextSettings, code: str | None, workers: Worke
         partial(_learn_words, spill, sample, forms, ordered, lists, code),
         partial(Boilerplate.find, sample, spill.form_hashes) if settings.strip_boilerplate else Boilerplate.none,
     )
-    counter = RowCounter(Vocabulary.of(words.terms), boilerplate, spill.form_hashes, words.form_terms)
+    vocabulary = Vocabulary.of(words.terms)
+    counter = RowCounter.of(vocabulary, boilerplate, spill.form_hashes, words.form_terms)
 
-    phrases = []
+    found = []
     for place, code in enumerate(words.codes):
-        phrases += lists.phrases(counter, place, code)
+        found.append(lists.phrases(vocabulary, words.form_terms[place], code))
         if settings.phrases:
-            phrases.append(_learn_phrases(sample, words, counter, place, workers))
-    terms = pl.concat(
-        [
-            words.terms,
-            pl.concat(phrases or [words.terms.clear()]).unique(["language", "key"], keep="first", maintain_order=True),
-        ]
-    )
+            phrases = _learn_phrases(sample, words, counter, place, workers)
+            found.append(term_rows(phrases.with_columns(key=vocabulary.phrase_keys(phrases["parts"])), language=code))
+    terms = pl.concat([words.terms, pl.concat(found).unique(["language", "key"], keep="first", maintain_order=True)])
 
     terms, term_ids, tag_ids = with_ready_made(terms, spill, lists, words.codes[0])
     given = list(spill.terms)
     lexicon = lexicon_rows(
         words.words, words.word_votes, dict(zip(words.codes, words.word_terms, strict=True)), given, term_ids
     )
-    counter = replace(counter, vocabulary=Vocabulary.of(terms))
-    return Learnt(words.codes, words.row_languages, lexicon, counter, tag_ids, term_ids)
+    counter = RowCounter.of(Vocabulary.of(terms), boilerplate, spill.form_hashes, words.form_terms)
+    return Learnt(words.codes, words.row_languages, terms, lexicon, counter, tag_ids, term_ids)
 
 
 def with_ready_made(
@@ -142,17 +140,15 @@ def tally_uses(spill: Spill, form_votes: np.ndarray, n_languages: int) -> tuple[
 
 
 def _learn_phrases(sample: Tokens, words: _Words, counter: RowCounter, place: int, workers: Workers) -> pl.DataFrame:
-    """The vocabulary's rows for the phrases of the language at `place`."""
-    code, vocabulary = words.codes[place], counter.vocabulary
+    """Those of the language at `place`."""
     if len(words.codes) > 1:
         sample = sample.abridge(np.flatnonzero(vote(sample, words.form_votes, len(words.codes)) == place))
     terms = np.concatenate([*workers.map(partial(_terms_in, counter, place), sample.parts())])
     # A phrase should outlive pruning, or its words are lost with it. Text beyond the sample adds to its documents.
     fewest = fewest_documents(sample.n_rows, words.tokens[place] // _TOKENS_AN_ENTRY)
     fewest = max(min(fewest, 2), round(fewest * math.sqrt(min(1, len(terms) / max(words.tokens[place], 1)))))
-    known = Sample(sample, terms, vocabulary.roles, words.written, words.is_base[place], language_of(code))
-    found = find_phrases(known, fewest, workers.map)
-    return term_rows(found.with_columns(key=vocabulary.phrase_keys(found["parts"])), language=code)
+    known = Sample(sample, terms, counter.roles, words.written, words.is_base[place], language_of(words.codes[place]))
+    return find_phrases(known, fewest, workers.map)
 
 
 def _terms_in(counter: RowCounter, place: int, tokens: Tokens) -> np.ndarray:

@@ -11,8 +11,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from topicgrove.corpus.tables import Table
-from topicgrove.corpus.vocabulary import Vocabulary
+from topicgrove.corpus.vocabulary import Columns, Vocabulary
 from topicgrove.text.language import language_of
 from topicgrove.text.lemmas import by_ending, lemmatise
 from topicgrove.text.phrases import GAP
@@ -39,17 +38,17 @@ def lexicon_rows(
 class Lexicon:
     """Its table has `word` ascending, `votes`, and a `term_column` for each language, null where it is not used."""
 
-    segments: Sequence[Table]  # a later one's row for a word replaces an earlier one's
+    segments: Sequence[Columns]  # a later one's row for a word replaces an earlier one's
     codes: Sequence[str]
     vocabulary: Vocabulary
 
     @cached_property
-    def table(self) -> Table:
-        return self.segments[0] if len(self.segments) == 1 else Table.of(self.frame)
+    def column(self) -> Columns:
+        return self.segments[0] if len(self.segments) == 1 else self.frame.rechunk().get_column
 
     @cached_property
     def frame(self) -> pl.DataFrame:
-        whole, *later = (pl.DataFrame([table[name] for name in self._columns]) for table in self.segments)
+        whole, *later = (pl.DataFrame([column(name) for name in self._columns]) for column in self.segments)
         for rows in later:
             whole = whole.filter(~pl.col("word").is_in(rows["word"].implode())).merge_sorted(rows, "word")
         return whole
@@ -83,5 +82,5 @@ class Lexicon:
         by_lemma = self.vocabulary.find(words["key"], code)
         return by_lemma.fill_null(by_ending(words, language, lambda bases: self._values(term_column(code), bases)))
 
-    def _values(self, column: str, words: pl.Series) -> pl.Series:
-        return self.table[column].gather(places_in(self.table["word"], words))
+    def _values(self, name: str, words: pl.Series) -> pl.Series:
+        return self.column(name).gather(places_in(self.column("word"), words))

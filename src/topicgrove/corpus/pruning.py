@@ -14,8 +14,6 @@ from topicgrove.corpus.settings import Pruning
 from topicgrove.corpus.vocabulary import WORD
 from topicgrove.errors import InputError
 
-__all__ = ["Pruned", "Pruning", "prune"]
-
 _MAX_SHARE = 0.7  # above a half, since one subject may well fill half of a collection
 _MAX_TERMS = 100_000
 _SHARE_ERRORS = 2  # standard errors beyond that share; among nine documents, even a term in all of them stays

@@ -1,6 +1,6 @@
 """From tokens to rows of counts. Stored rows and recounted ones both come from here, which is why they agree."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -23,25 +23,19 @@ class Rows:
 
 
 @dataclass(frozen=True)
-class _Numbers:
+class RowCounter:
+    """What is needed to count tokens whose forms are numbered in one way. It is all arrays, for another machine."""
+
     roles: np.ndarray
     is_counted: np.ndarray
     trie: PhraseTrie
-
-
-@dataclass(frozen=True)
-class RowCounter:
-    """What is needed to count tokens whose forms are numbered in one way."""
-
-    vocabulary: Vocabulary
     boilerplate: Boilerplate
     form_hashes: np.ndarray
     form_terms: np.ndarray  # languages by forms
 
-    def portable(self) -> Self:
-        """With only the arrays of the vocabulary that counting needs, for another machine."""
-        vocabulary = self.vocabulary
-        return replace(self, vocabulary=_Numbers(vocabulary.roles, vocabulary.is_counted, vocabulary.trie))  # type: ignore[arg-type]
+    @classmethod
+    def of(cls, vocabulary: Vocabulary, boilerplate: Boilerplate, hashes: np.ndarray, form_terms: np.ndarray) -> Self:
+        return cls(vocabulary.roles, vocabulary.is_counted, vocabulary.trie, boilerplate, hashes, form_terms)
 
     def terms(self, tokens: Tokens, row_languages: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each token's term, with boilerplate blanked; and the terms that were blanked, once for each row."""
@@ -49,9 +43,8 @@ class RowCounter:
             terms = self.form_terms[0].take(tokens.forms)
         else:
             terms = self.form_terms[np.repeat(row_languages, np.diff(tokens.row_bounds)), tokens.forms]
-        roles = self.vocabulary.roles
         blank = self.boilerplate.locate(
-            tokens, self.form_hashes, lambda: (terms >= 0) & (roles.take(terms, mode="clip") == CONTENT)
+            tokens, self.form_hashes, lambda: (terms >= 0) & (self.roles.take(terms, mode="clip") == CONTENT)
         )
         blank = blank[terms[blank] >= 0]
         blanked = np.unique(np.searchsorted(tokens.row_bounds, blank, "right") << 32 | terms[blank]).astype(np.int32)
@@ -60,12 +53,12 @@ class RowCounter:
 
     def count(self, tokens: Tokens, row_languages: np.ndarray, tags: Entries, given: Entries) -> Rows:
         terms, blanked = self.terms(tokens, row_languages)
-        self.vocabulary.trie.merge(terms, self.vocabulary.roles)
-        shape = tokens.n_rows, len(self.vocabulary.roles)
+        self.trie.merge(terms, self.roles)
+        shape = tokens.n_rows, len(self.roles)
         indptr = np.zeros(tokens.n_rows + 1, np.int32)
         indices, uncounted, data = np.empty_like(terms), np.empty_like(terms), np.empty(len(terms), np.float32)
         scratch = np.zeros(shape[1], np.int32)
-        n = _count(terms, tokens.row_bounds, self.vocabulary.is_counted, scratch, indptr, indices, data, uncounted)
+        n = _count(terms, tokens.row_bounds, self.is_counted, scratch, indptr, indices, data, uncounted)
         counts = sparse.csr_array((data[: indptr[-1]], indices[: indptr[-1]], indptr), shape)
         counts.sort_indices()
         if len(tags[0]):

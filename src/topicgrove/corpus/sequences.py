@@ -26,14 +26,14 @@ def sequences(
 
 
 def _in_order(corpus: Corpus, batch: Batch) -> tuple[np.ndarray, np.ndarray]:
-    (counter, row_languages), tokens, vocabulary = corpus.counter_for(batch), batch.tokens, corpus.vocabulary
+    (counter, row_languages), tokens = corpus.counter_for(batch), batch.tokens
     terms, _ = counter.terms(tokens, row_languages)
-    vocabulary.trie.merge(terms, vocabulary.roles)
+    counter.trie.merge(terms, counter.roles)
     # A function word that the collection never used has no term either.
     function = function_words().filter(pl.col("code").is_in(corpus.language_codes))["word"]
     has_content = ~words_of(batch.spellings())["word"].is_in(function.implode()).to_numpy()
     has_content[[BREAK, HYPHEN]] = False
     languages = np.repeat(row_languages, np.diff(tokens.row_bounds))
     unknown = ((counter.form_terms == GAP) & has_content)[languages, tokens.forms]
-    kept = np.flatnonzero(unknown | ((terms >= 0) & vocabulary.is_counted.take(terms, mode="clip")))
+    kept = np.flatnonzero(unknown | ((terms >= 0) & counter.is_counted.take(terms, mode="clip")))
     return terms[kept], np.searchsorted(kept, tokens.row_bounds)

@@ -7,9 +7,8 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from topicgrove.corpus.rows import RowCounter
 from topicgrove.corpus.spill import Spill
-from topicgrove.corpus.vocabulary import term_rows
+from topicgrove.corpus.vocabulary import SCHEMA, Vocabulary, term_rows
 from topicgrove.text.phrases import ARTICLE, LINK
 from topicgrove.text.settings import TextSettings
 from topicgrove.text.splitting import HYPHEN
@@ -59,22 +58,16 @@ class UserLists:
         kept, dropped = (ids[keys.is_in(texts).to_numpy()] for texts in listed)
         return _marked(terms, kept, dropped)
 
-    def phrases(self, counter: RowCounter, place: int, code: str) -> list[pl.DataFrame]:
-        """Rows of the vocabulary for the entries of several words, in the language at `place`."""
+    def phrases(self, vocabulary: Vocabulary, form_terms: np.ndarray, code: str) -> pl.DataFrame:
+        """Rows of the vocabulary for the entries of several words, in the language whose `form_terms` these are."""
         rows = []
         for entry in self.entries:
-            if (
-                len(parts := _looking_through_links(counter.form_terms[place, entry.forms], counter.vocabulary.roles))
-                > 1
-            ):
-                key = " ".join(counter.vocabulary.keys.gather(parts))
+            parts = _looking_through_links(form_terms[entry.forms], vocabulary.roles)
+            if len(parts) > 1:
                 noise = None if entry.keep else Noise.DROP_LIST.value
-                rows.append(
-                    {"key": key, "display": entry.text, "parts": parts, "protected": entry.keep, "noise": noise}
-                )
-        return (
-            [term_rows(pl.DataFrame(rows, infer_schema_length=None), language=code, strength=_STRENGTH)] if rows else []
-        )
+                rows.append((" ".join(vocabulary.keys.gather(parts)), entry.text, parts, entry.keep, noise))
+        schema = {name: SCHEMA[name] for name in ("key", "display", "parts", "protected", "noise")}
+        return term_rows(pl.DataFrame(rows, schema, orient="row"), language=code, strength=_STRENGTH)
 
     def _single_forms(self, keep: bool) -> list[int]:
         return [entry.forms[0] for entry in self.entries if len(entry.forms) == 1 and entry.keep == keep]

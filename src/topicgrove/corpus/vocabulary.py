@@ -1,6 +1,6 @@
 """The terms of a corpus. A term's id is its row here and its column in the counts; rows are only ever appended."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any, Self
 
@@ -8,12 +8,13 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from topicgrove.corpus.tables import Table
 from topicgrove.text.language import language_of
 from topicgrove.text.phrases import ARTICLE, CONTENT, LINK, NOISE, PhraseTrie
 from topicgrove.text.terms import Noise
 
 WORD, TAG = "word", "tag"
+
+Columns = Callable[[str], pl.Series]  # a table, asked for a column at a time
 
 SCHEMA: dict[str, Any] = {
     "key": pl.String,  # the folded lemma; unique within a modality and a language
@@ -37,15 +38,15 @@ def term_rows(frame: pl.DataFrame, **constants: Any) -> pl.DataFrame:
 class Vocabulary:
     """Columns are read when they are first used. Function words have ids too, but their columns of counts are empty."""
 
-    def __init__(self, table: Table) -> None:
-        self._table = table
+    def __init__(self, column: Columns) -> None:
+        self._column = column
 
     @classmethod
     def of(cls, frame: pl.DataFrame) -> Self:
-        return cls(Table.of(frame))
+        return cls(frame.rechunk().get_column)
 
     def __len__(self) -> int:
-        return len(self._table["modality"])
+        return len(self._column("modality"))
 
     @property
     def frame(self) -> pl.DataFrame:
@@ -53,23 +54,23 @@ class Vocabulary:
         return self.select(*SCHEMA)
 
     def select(self, *columns: str) -> pl.DataFrame:
-        return pl.DataFrame([self._table[name] for name in columns])
+        return pl.DataFrame([self._column(name) for name in columns])
 
     @property
     def keys(self) -> pl.Series:
-        return self._table["key"]
+        return self._column("key")
 
     @property
     def displays(self) -> pl.Series:
-        return self._table["display"]
+        return self._column("display")
 
     @property
     def modalities(self) -> pl.Series:
-        return self._table["modality"]
+        return self._column("modality")
 
     @property
     def languages(self) -> pl.Series:
-        return self._table["language"]
+        return self._column("language")
 
     @cached_property
     def phrase_parts(self) -> sparse.csr_array:
@@ -114,12 +115,12 @@ class Vocabulary:
 
     @cached_property
     def is_counted(self) -> np.ndarray:
-        return self._table["noise"].ne_missing(Noise.FUNCTION_WORD.value).to_numpy(writable=True)
+        return self._column("noise").ne_missing(Noise.FUNCTION_WORD.value).to_numpy(writable=True)
 
     @cached_property
     def roles(self) -> np.ndarray:
         """What each term is to a phrase."""
-        roles = np.where(self._table["noise"].is_null().to_numpy(), CONTENT, NOISE).astype(np.uint8)
+        roles = np.where(self._column("noise").is_null().to_numpy(), CONTENT, NOISE).astype(np.uint8)
         function = self.select("key", "language").with_row_index().filter(~self.is_counted)
         for (code,), terms in function.group_by("language"):
             language = language_of(code)
@@ -130,13 +131,13 @@ class Vocabulary:
     @cached_property
     def trie(self) -> PhraseTrie:
         phrases, parts = self._phrases
-        return PhraseTrie.of(parts, phrases, self._table["strength"].gather(phrases).to_numpy(), self.roles)
+        return PhraseTrie.of(parts, phrases, self._column("strength").gather(phrases).to_numpy(), self.roles)
 
     @cached_property
     def _phrases(self) -> tuple[np.ndarray, np.ndarray]:
         """The phrases' ids, and a row of parts for each, padded with -1."""
-        ids = self._table["parts"].is_not_null().arg_true().to_numpy()
-        lists = self._table["parts"].gather(ids)
+        ids = self._column("parts").is_not_null().arg_true().to_numpy()
+        lists = self._column("parts").gather(ids)
         lengths = lists.list.len().to_numpy()
         parts = np.full((len(ids), lengths.max(initial=2)), -1, np.int32)
         parts[np.arange(parts.shape[1]) < lengths[:, None]] = lists.explode().drop_nulls().to_numpy()

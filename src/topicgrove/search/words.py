@@ -77,7 +77,7 @@ class Glossary:
     def _table(self) -> pl.DataFrame:
         """`word`, ascending, and its term in each language."""
         names = ["word", *map(term_column, self._corpus.language_codes)]
-        table = pl.DataFrame([self._lexicon.table[name] for name in names])
+        table = pl.DataFrame([self._lexicon.column(name) for name in names])
         if self._corpus.settings.spacy:  # whose words carry their lemmas
             return _merged(table.with_columns(pl.col("word").str.replace(f"{LEMMA_MARK}.*", "")))
         return table

@@ -4,10 +4,10 @@ import io
 import json
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
 from xopen import xopen
 
@@ -75,10 +75,6 @@ class File:
         raise InputError(
             f"{self.place}: is over the limit of {limits.FILE_SIZE // limits.MEGABYTE} MB for its format. Split it."
         )
-
-    def portable(self) -> Self:
-        """The same file in a form that another process can open."""
-        return replace(self, content=self.read()) if isinstance(self.content, Member) else self
 
     def lines(self, encoding: str | None) -> Iterator[str]:
         """Its lines, each ending in a line feed whatever the file has."""

@@ -13,11 +13,12 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from topicgrove.errors import InputError
+from topicgrove.shards.batching import batched
 from topicgrove.shards.workers import Workers, current_cluster
 from topicgrove.sources import limits
 from topicgrove.sources.catalogue import Catalogue
 from topicgrove.sources.document import Document, Unreadable
-from topicgrove.sources.files import File, well_formed
+from topicgrove.sources.files import File, Member, well_formed
 from topicgrove.sources.folders import Unpacking, members, unreadable, walk
 from topicgrove.sources.formats.titles import without_title
 from topicgrove.sources.formats.uci import is_vocabulary
@@ -148,7 +149,7 @@ class _Reading:
         entries = iter(entries)
         for entry in entries:
             if isinstance(entry, _Found) and KINDS[entry.kind].slow:
-                batches = _batches(chain([entry], entries))
+                batches = batched(map(_portable, chain([entry], entries)), _weight, _BATCH_BYTES)
                 yield from chain.from_iterable(self.workers.map_processes(partial(_read_files, self.options), batches))
             else:
                 yield from _read_files(self.options, [entry])
@@ -177,24 +178,18 @@ def _is_one_document(entry: _Entry) -> bool:
     return isinstance(entry, Unreadable) or (isinstance(entry, _Found) and KINDS[entry.kind].holds == "document")
 
 
-def _batches(entries: Iterable[_Found | Unreadable]) -> Iterator[list[_Found | Unreadable]]:
-    batch: list[_Found | Unreadable] = []
-    size = 0
-    for entry in entries:
-        if isinstance(entry, _Found):
-            try:
-                # Another machine may not see the file.
-                file = replace(entry.file, content=entry.file.read()) if current_cluster.get() else entry.file
-                entry = _Found(file.portable(), entry.kind)
-                size += entry.file.size
-            except InputError as error:
-                entry = unreadable(entry.file, error)
-        batch.append(entry)
-        if len(batch) == _BATCH_FILES or size > _BATCH_BYTES:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+def _portable(entry: _Found | Unreadable) -> _Found | Unreadable:
+    """Another process cannot open a member of a zip file, and another machine may not see a file at all."""
+    if isinstance(entry, Unreadable) or not (isinstance(entry.file.content, Member) or current_cluster.get()):
+        return entry
+    try:
+        return _Found(replace(entry.file, content=entry.file.read()), entry.kind)
+    except InputError as error:
+        return unreadable(entry.file, error)
+
+
+def _weight(entry: _Found | Unreadable) -> int:
+    return max(entry.file.size, _BATCH_BYTES // _BATCH_FILES) if isinstance(entry, _Found) else 0
 
 
 def _read_files(options: ReadOptions, entries: list[_Found | Unreadable]) -> list[Document | Unreadable]:

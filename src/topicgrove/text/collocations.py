@@ -28,10 +28,8 @@ _ORDER = 4  # a phrase is this many times as common as its reverse
 _ORDERED_SHARE, _SIGMAS = 0.8, 4
 _CONTEXTS = 3  # different surroundings at the least, or it is one sentence that is being quoted
 _OPENING_WEIGHT = 0.2  # of a spelling that opens a sentence
-_FIRST_BASE_WEIGHT, _BASE_WEIGHT = (
-    10,
-    3,
-)  # of one that starts with a lemma, or else holds one: `решение суда`, `чёрная дыра`
+_FIRST_BASE_WEIGHT = 10  # of one that starts with a lemma: `решение суда`
+_BASE_WEIGHT = 3  # of one that holds a lemma further on: `чёрная дыра`
 _LONGEST_FORM = 10  # tokens
 _LOW_BITS, _TERM_BITS = 16, 23  # a pair and its row or context fit 64 bits; a sample holds fewer terms and rows
 

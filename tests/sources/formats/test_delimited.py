@@ -105,3 +105,16 @@ def test_headers_of_no_line_or_several_take_no_answer_and_add_none(documents, sa
 @pytest.mark.parametrize("encoding", ["cp1252", "mac-roman"])
 def test_a_named_encoding_is_followed(documents, encoding):
     assert documents("a.csv", CLEAN.encode(encoding), encoding=encoding)[0].text == "Le café, déjà fermé cet été"
+
+
+def test_a_short_row_that_opens_with_a_hashtag_is_no_comment(documents):
+    saved = "text,stars\nfine,5\ngood\n#fail again\nslow\nlate\nnice,4\nfast,5\n# end\n"
+    assert [d.text for d in documents("a.csv", saved)] == [
+        "fine",
+        "good",
+        "#fail again",
+        "slow",
+        "late",
+        "nice",
+        "fast",
+    ]

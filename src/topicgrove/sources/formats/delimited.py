@@ -71,7 +71,7 @@ def read_csv(file: File, options: ReadOptions) -> Table:
 
     def rows() -> Iterator[Row]:
         for number, cells in body(lines(), header):
-            if len(cells) < width and cells[0].startswith("#"):
+            if len(cells) < width and cells[0].startswith("# " if ragged else "#"):
                 continue
             if (len(cells) > room and extent(cells) > room) or (len(cells) < width and not ragged):
                 raise InputError(

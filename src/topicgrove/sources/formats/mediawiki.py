@@ -8,6 +8,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element, ParseError, iterparse
 
 from topicgrove.errors import InputError
+from topicgrove.shards.batching import batched
 from topicgrove.shards.workers import Workers
 from topicgrove.sources import limits
 from topicgrove.sources.document import Document
@@ -29,7 +30,8 @@ class _Article(NamedTuple):
 
 
 def read_dump(file: File, options: ReadOptions, workers: Workers) -> Iterator[Document]:
-    return chain.from_iterable(workers.map_processes(partial(_documents, file.source), _batches(_articles(file))))
+    batches = batched(_articles(file), lambda article: len(article.wikitext) + 100, _BATCH_CHARACTERS)
+    return chain.from_iterable(workers.map_processes(partial(_documents, file.source), batches))
 
 
 def _documents(source: str, articles: list[_Article]) -> list[Document]:
@@ -39,17 +41,6 @@ def _documents(source: str, articles: list[_Article]) -> list[Document]:
         pair = pair_of(article.links + links)
         documents.append(Document(source, article.id, text, article.title, tags=categories, pair=pair))
     return documents
-
-
-def _batches(articles: Iterator[_Article]) -> Iterator[list[_Article]]:
-    batch, size = [], 0
-    for article in articles:
-        batch.append(article)
-        if (size := size + len(article.wikitext) + 100) > _BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
 
 
 def _articles(file: File) -> Iterator[_Article]:
