@@ -1,6 +1,7 @@
 """From a word as it is typed to the terms that it may mean."""
 
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
@@ -22,7 +23,7 @@ class Spellings:
 
     def find(self, text: str) -> list[str]:
         text = " ".join(unicodedata.normalize("NFKC", text).replace("_", " ").replace("’", "'").split())
-        found = self._spelt([text]) or self._spelt(_dictionary_forms(text))
+        found = next(filter(None, map(self._spelt, _forms(text))), [])
         return sorted(found, key=lambda term: (term != text, term != text.lower()))
 
     def near(self, text: str) -> list[str]:
@@ -32,23 +33,25 @@ class Spellings:
         alike = self.terms.filter(self._folded.str.starts_with(wanted[:1])).to_list()
         return list(dict.fromkeys([*get_close_matches(text, alike, cutoff=0.8), *holding]))[:_SUGGESTED]
 
-    def _spelt(self, texts: list[str]) -> list[str]:
-        return self.terms.filter(self._folded.is_in(_folded(pl.Series(texts)).implode())).to_list()
+    def _spelt(self, text: str) -> list[str]:
+        return self.terms.filter(self._folded == _folded(pl.Series([text]))).to_list()
 
 
 def _folded(texts: pl.Series) -> pl.Series:
     return texts.to_frame("text").select(fold(pl.col("text"))).to_series()
 
 
-def _dictionary_forms(text: str) -> list[str]:
+def _forms(text: str) -> Iterator[str]:
+    """The text, and then its singulars. Each takes a dictionary, which is loaded only if it is asked for."""
+    yield text
     from topicgrove.taxonomy.extraction.grammar import grammar_of
     from topicgrove.taxonomy.extraction.morphology import singular
     from topicgrove.taxonomy.extraction.phrases import Phrase, Phrases
-    from topicgrove.taxonomy.extraction.tagging import Sentence
 
     *modifiers, last = words = text.lower().split() or [""]
     if any("а" <= letter <= "я" for letter in last):
-        phrases = Phrases(Sentence(words, "J" * len(modifiers) + "N"), grammar_of("ru"))
-        return phrases.forms(Phrase(0, 0, len(words), len(words)))[:1]
-    english = [*modifiers, singular(last, grammar_of("en")) or last]
-    return [" ".join(english), " ".join(singular(word, grammar_of("fr")) or word for word in words)]
+        phrases = Phrases(words, "J" * len(modifiers) + "N", grammar_of("ru"))
+        yield phrases.forms(Phrase(0, 0, len(words), len(words)))[0]
+    else:
+        yield " ".join([*modifiers, singular(last, grammar_of("en")) or last])
+        yield " ".join(singular(word, grammar_of("fr")) or word for word in words)

@@ -63,6 +63,7 @@ def test_the_26_sentences_are_found_by_26_patterns():
         ("en", "She likes writers such as Dr. Seuss and J. K. Rowling.", "Dr._Seuss J._K._Rowling<writer"),
         ("en", "They own banks like the Bank of England.", "Bank_of_England<bank"),
         ("en", "He mines metals such\nas iron (which rusts) and “copper”.", "iron copper<metal"),
+        ("en", "They mine metals (notably iron).", "iron<metal"),
         ("fr", "Il vend des métaux précieux tels que l’or et l'argent.", "or argent<métal_précieux"),
         ("fr", "Le violon est un instrument de musique.", "violon<instrument de musique"),
         ("fr", "On voit des chats, des chiens et d'autres animaux.", "chat chien<animal"),

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import repeat
+from functools import lru_cache
 
 import polars as pl
 
@@ -28,7 +28,7 @@ MATCHES = pl.Schema(
     }
 )
 
-_BATCH_CHARACTERS = 6_000_000
+_BATCH_CHARACTERS = 3_000_000
 # Usage is learnt from the openings of evenly spread documents; beyond this much, few more words change class.
 _USAGE_CHARACTERS = 20_000_000
 _USAGE_DOCUMENTS = 20_000
@@ -61,7 +61,7 @@ def extract(texts: Texts, workers: Workers, spacy: str | None = None) -> pl.Data
         batch
         for code, own in rows.items()
         if own
-        for batch in _batches(texts, own, code, spacy if code == spacy_code else None)
+        for batch in _batches(texts, own, code, spacy if code == spacy_code else None, workers)
     )
     frames = [MATCHES.to_frame()]
     with stage("Matching patterns", sum(map(len, rows.values()))) as advance:
@@ -71,10 +71,10 @@ def extract(texts: Texts, workers: Workers, spacy: str | None = None) -> pl.Data
     return pl.concat(frames, rechunk=True)
 
 
-def _batches(texts: Texts, rows: list[int], code: str, spacy: str | None) -> Iterator[_Batch]:
+def _batches(texts: Texts, rows: list[int], code: str, spacy: str | None, workers: Workers) -> Iterator[_Batch]:
     sample = rows[:: -(-len(rows) // _USAGE_DOCUMENTS)]
     share = max(_USAGE_CHARACTERS // len(sample), 1)
-    usage = Usage.of([texts.text(row)[:share] + "\n" for row in sample], grammar_of(code))
+    usage = Usage.of([texts.text(row)[:share] for row in sample], grammar_of(code), workers)
     documents, size = [], 0
     for row in rows:
         documents.append((row, texts.titles[row] or "", texts.text(row)))
@@ -85,36 +85,42 @@ def _batches(texts: Texts, rows: list[int], code: str, spacy: str | None) -> Ite
 
 
 def _match_batch(batch: _Batch) -> tuple[pl.DataFrame, int]:
-    grammar = grammar_of(batch.code)
-    tagger = SpacyTagger(grammar, batch.usage, batch.spacy) if batch.spacy else Tagger(grammar, batch.usage)
-    titles = {row: _title_words(title, grammar) for row, title, _ in batch.documents}
-    symbol = grammar.patterns.symbols.get
+    tagger = _tagger(batch.code, batch.usage, batch.spacy)
+    grammar = tagger.grammar
+    titles = {row: _title_words(title, grammar) for row, title, _ in batch.documents if title}
     definitions = {pattern.name for pattern in grammar.patterns.all if "title" in pattern.needs}
     found = []
-    for row, start, stop, text, cued in _sentences(batch, grammar).iter_rows():
-        title = titles[row] if start < _OPENING_CHARACTERS else []
+    for row, start, text, cued in _sentences(batch, grammar, titled=list(titles)).iter_rows():
+        title = titles.get(row) if start < _OPENING_CHARACTERS else None
         title = title if title and title[-1][:-1] in text.lower() else []
         if cued or title:
-            sentence = tagger(tokens_of(text, grammar))
-            symbols = "".join(map(symbol, sentence.tokens, repeat(" ")))
-            for match in matches_in(sentence, symbols, grammar, title):
-                found.append((*match, row, start, stop))
-                if match.pattern in definitions:
+            for narrower, broader, pattern, *doubts in matches_in(tokens_of(text, grammar), tagger, title):
+                found.append(("\n".join(narrower), "\n".join(broader), pattern, *doubts, row, start, start + len(text)))
+                if pattern in definitions:
                     titles[row] = []
-    return pl.DataFrame(found, MATCHES, orient="row"), len(batch.documents)
+    # Polars would make a series of every list that it is given.
+    frame = pl.DataFrame(found, MATCHES | {"narrower": pl.String, "broader": pl.String}, orient="row")
+    return frame.with_columns(pl.col("narrower", "broader").str.split("\n")), len(batch.documents)
 
 
-def _sentences(batch: _Batch, grammar: Grammar) -> pl.DataFrame:
+@lru_cache(1)
+def _tagger(code: str, usage: Usage, spacy: str | None) -> Tagger:
+    """A process keeps the classes that it has worked out for its next batch."""
+    return SpacyTagger(grammar_of(code), usage, spacy) if spacy else Tagger(grammar_of(code), usage)
+
+
+def _sentences(batch: _Batch, grammar: Grammar, titled: list[int]) -> pl.DataFrame:
     """The sentences that hold a cue or may hold a definition."""
-    rows = [
-        (row, start, stop, text[start:stop])
-        for row, _, text in batch.documents
-        for start, stop in sentence_spans(text, grammar)
-    ]
-    frame = pl.DataFrame(rows, {"row": pl.Int64, "start": pl.Int64, "stop": pl.Int64, "text": pl.String}, orient="row")
-    lower = " " + pl.col("text").str.to_lowercase()
-    frame = frame.with_columns(cued=lower.str.contains(grammar.patterns.sign))
-    return frame.filter(pl.col("cued") | (pl.col("start") < _OPENING_CHARACTERS))
+    rows, starts, texts = [], [], []
+    for row, _, text in batch.documents:
+        for start, stop in sentence_spans(text, grammar):
+            rows.append(row)
+            starts.append(start)
+            texts.append(text[start:stop])
+    frame = pl.DataFrame([rows, starts, texts], {"row": pl.Int64, "start": pl.Int64, "text": pl.String}, orient="col")
+    lower = " " + pl.col("text").str.to_lowercase().str.replace_all("(", ", ", literal=True)  # as for its tokens
+    opening = pl.col("row").is_in(titled) & (pl.col("start") < _OPENING_CHARACTERS)
+    return frame.with_columns(cued=lower.str.contains(grammar.patterns.sign)).filter(pl.col("cued") | opening)
 
 
 def _title_words(title: str, grammar: Grammar) -> list[str]:

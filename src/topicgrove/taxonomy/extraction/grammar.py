@@ -46,6 +46,7 @@ class Grammar:
     contexts: tuple[Context, ...]
     repairs: Rules  # substitutions in a sentence's letters, for words whose class depends on their neighbours
     phrase: re.Pattern[str]  # a noun phrase; its group `term` leaves out determiners and vague modifiers
+    never_last: str  # the classes that cannot end a phrase, even after a repair
     head_first: bool
     declined: bool  # nouns take case endings, so a term is made of dictionary forms
     agreement: tuple[tuple[str, str, str], ...]
@@ -84,6 +85,7 @@ def grammar_of(code: str) -> Grammar:
         ),
         repairs=rules("repairs"),
         phrase=re.compile(data["phrase"]),
+        never_last=data["never_last"],
         head_first=data["head"] == "first",
         declined=data.get("declined", False),
         agreement=tuple(map(tuple, data.get("agreement", ()))),

@@ -6,13 +6,13 @@ A match carries the number of reasons to doubt it. Most wrong pairs come from a 
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import repeat
 from typing import NamedTuple
 
-from topicgrove.taxonomy.extraction.grammar import Grammar
 from topicgrove.taxonomy.extraction.morphology import singular
 from topicgrove.taxonomy.extraction.patterns import Pattern
 from topicgrove.taxonomy.extraction.phrases import Phrase, Phrases, joined
-from topicgrove.taxonomy.extraction.tagging import Sentence
+from topicgrove.taxonomy.extraction.tagging import Tagger
 
 _CLAUSE_OPENS = re.compile(r"(?:^|[,;w])R?$")
 # A plural noun, and then a preposition or a participle that leads on to the phrase at hand.
@@ -32,22 +32,29 @@ class Match(NamedTuple):
     definite: bool  # the narrower term is a subject with "the", which may name a kind or refer back to one thing
 
 
-def matches_in(sentence: Sentence, symbols: str, grammar: Grammar, title: Sequence[str] = ()) -> Iterator[Match]:
-    """`symbols` spells the tokens as the patterns do. The `title`'s tokens are given where it may be defined."""
-    matcher = _Matcher(sentence, grammar)
+def matches_in(tokens: list[str], tagger: Tagger, title: Sequence[str] = ()) -> Iterator[Match]:
+    """The `title`'s tokens are given where it may be defined."""
+    grammar, tokens = tagger.grammar, tagger.uncapitalised(tokens)
+    symbols = "".join(map(grammar.patterns.symbols.get, tokens, repeat(" ")))
+    possible = [own for own in grammar.patterns.possible(symbols) if title or "title" not in own.needs]
+    cues = [(pattern, cue) for pattern in possible for cue in pattern.cue.finditer(symbols)]
+    # A third of the sentences have cues only as in "known as" or "it is a", and need not be tagged.
+    if all(
+        "title" not in pattern.needs and tagger.letter(tokens[cue.start() - 1]) in grammar.never_last
+        for pattern, cue in cues
+    ):
+        return
+    matcher = _Matcher(tokens, tagger.letters(tokens), grammar)
     taken: set[int] = set()
-    for pattern in grammar.patterns.all:
-        if not pattern.cue.search(symbols) or ("title" in pattern.needs and not title):
-            continue
-        for cue in pattern.cue.finditer(symbols):
-            if taken.isdisjoint(range(*cue.span())):
-                if "title" in pattern.needs:
-                    found, title = matcher.definition(pattern, cue, title), ()
-                else:
-                    found = matcher.around(pattern, cue)
-                if found is not None:
-                    taken.update(range(*cue.span()))
-                    yield from found
+    for pattern, cue in cues:
+        if taken.isdisjoint(range(*cue.span())):
+            if "title" in pattern.needs:
+                found, title = matcher.definition(pattern, cue, title) if title else None, ()
+            else:
+                found = matcher.around(pattern, cue)
+            if found is not None:
+                taken.update(range(*cue.span()))
+                yield from found
 
 
 class _Matcher(Phrases):

@@ -6,7 +6,7 @@ from topicgrove.taxonomy.extraction.grammar import Grammar
 from topicgrove.text.lemmas import dictionary
 
 _SHORTEST_STEM = 2
-_REMEMBERED = 2**17
+REMEMBERED = 2**17
 
 
 def lemma(word: str, grammar: Grammar) -> str:
@@ -15,7 +15,7 @@ def lemma(word: str, grammar: Grammar) -> str:
     return known.get(word) or first + hyphen + ((last.islower() and known.get(last)) or last)
 
 
-@lru_cache(_REMEMBERED)
+@lru_cache(REMEMBERED)
 def singular(word: str, grammar: Grammar) -> str | None:
     """The singular, if the word can be a noun's plural. Unlike its lemma, this leaves `building` and `found` alone."""
     first, hyphen, last = word.rpartition("-")
@@ -37,7 +37,7 @@ def singular(word: str, grammar: Grammar) -> str | None:
     return None
 
 
-@lru_cache(_REMEMBERED)
+@lru_cache(REMEMBERED)
 def shape(word: str, grammar: Grammar) -> str:
     """The likeliest class of a lower-case word that no list holds."""
     if singular(word, grammar) and not grammar.head_first:

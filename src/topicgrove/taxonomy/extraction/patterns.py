@@ -12,12 +12,15 @@ A pattern's `trust` is the share of its plain matches that are expected to be ri
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Self
 
 _SLOT = re.compile(r"(?<!\S)([XY]\+?)(?!\S)")
 _FIRST_SYMBOL = 0x100
 _NO_LETTER = "[^a-zа-я]"
+_GAP = "[^a-zа-я,]"
+_TERM_END = "[^ ,]"
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,7 @@ class Pattern:
     cue: re.Pattern[str]  # what stands between the slots
     before: re.Pattern[str] | None  # and ahead of the first
     after: re.Pattern[str] | None  # and behind the second
+    keys: frozenset[str]  # symbols, of which a sentence with this pattern holds at least one
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,7 @@ class Patterns:
     all: tuple[Pattern, ...]
     symbols: dict[str, str]  # for each word that a pattern names
     sign: str  # an expression over a space and lower-case text, which every sentence that holds a pattern matches
+    _possible: dict[frozenset[str], list[Pattern]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, lines: Mapping[str, Mapping[str, Any]], words: Mapping[str, str]) -> Self:
@@ -58,10 +63,23 @@ class Patterns:
             needs = frozenset(about.get("needs", "").split())
             ends = compiled(first) if first else None, compiled(last) if last else None
             name = about.get("name") or _name(line, words)
-            patterns.append(Pattern(name, about["trust"], needs, left, right, compiled(middle), *ends))
+            keys = frozenset(map(spell, _keys([*first, *middle, *last])))
+            patterns.append(Pattern(name, about["trust"], needs, left, right, compiled(middle), *ends, keys))
             if "title" not in needs:
-                signs.append(".*".join(_sign(steps) for steps in (first, middle, last) if steps))
+                lead = f"{_sign(first)}.*" if first else _TERM_END
+                signs.append(lead + _sign(middle) + (f".*{_sign(last)}" if last else ""))
         return cls(tuple(patterns), symbols, "|".join(signs))
+
+    def possible(self, symbols: str) -> list[Pattern]:
+        """Those that are worth trying on a sentence."""
+        held = self._keys.intersection(symbols)
+        if held not in self._possible:
+            self._possible[held] = [pattern for pattern in self.all if pattern.keys & held]
+        return self._possible[held]
+
+    @cached_property
+    def _keys(self) -> frozenset[str]:
+        return frozenset(key for pattern in self.all for key in pattern.keys)
 
 
 @dataclass(frozen=True)
@@ -75,12 +93,18 @@ class _Step:
         return cls(sorted(given, key=lambda alternative: -alternative.count("_")), text.startswith("["))
 
 
+def _keys(steps: Sequence[_Step]) -> list[str]:
+    """A word from each alternative of one step. Long words are rare, so that is the step whose shortest is longest."""
+    words = ([max(own.split("_"), key=len) for own in step.alternatives] for step in steps if not step.optional)
+    return max(words, key=lambda own: min(map(len, own)))
+
+
 def _sign(steps: Sequence[_Step]) -> str:
-    """The steps' words, with anything but letters around them."""
+    """The steps' words, with neither letters nor commas between them."""
 
     def written(alternative: str) -> str:
         words = (word.rstrip(".'").replace(".", r"\.") for word in alternative.split("_"))
-        return "".join(f"{_NO_LETTER}+{word}" if word[0].isalpha() else rf"{_NO_LETTER}*{word}" for word in words)
+        return "".join(f"{_GAP}+{word}" if word[0].isalpha() else f"{_GAP}*{word}" for word in words)
 
     groups = (f"(?:{'|'.join(map(written, step.alternatives))}){'?' * step.optional}" for step in steps)
     return "".join(groups) + _NO_LETTER

@@ -1,23 +1,20 @@
 """Noun phrases, lists of them, and the terms that they name."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from topicgrove.taxonomy.extraction.grammar import Grammar
 from topicgrove.taxonomy.extraction.morphology import lemma, singular
-from topicgrove.taxonomy.extraction.tagging import Sentence
 from topicgrove.text.nominative import in_nominative
 
 _JOINT = re.compile(",?c|,")
 _NAME = re.compile(r"P+(?:[Oo]D?P+)?#?$")
 _MODIFIERS = re.compile("J*$")
 _SPACE_TOO_MANY = re.compile(r"(?<=') | (?='s\b|[,.:!?])")
-_NEVER_IN_A_LIST = "pb"
 _LONGEST_TERM = 4  # words; a name may have more
 
 
-@dataclass(frozen=True)
-class Phrase:
+class Phrase(NamedTuple):
     start: int
     term: int  # where the words that name the thing begin
     term_stop: int
@@ -27,8 +24,8 @@ class Phrase:
 class Phrases:
     """The noun phrases of one sentence."""
 
-    def __init__(self, sentence: Sentence, grammar: Grammar) -> None:
-        self.tokens, self.letters, self._grammar = sentence.tokens, sentence.letters, grammar
+    def __init__(self, tokens: list[str], letters: str, grammar: Grammar) -> None:
+        self.tokens, self.letters, self._grammar = tokens, letters, grammar
 
     def after(self, start: int) -> list[Phrase]:
         """The list that begins here, up to the member that `and` or `or` brings in."""
@@ -49,7 +46,9 @@ class Phrases:
     def before(self, stop: int, floor: int = 0) -> list[Phrase]:
         """The list that ends here, from its last member to its first."""
         members: list[Phrase] = []
-        floor = max(floor, *(self.letters.rfind(letter, 0, stop) + 1 for letter in _NEVER_IN_A_LIST))
+        floor = max(
+            floor, self.letters.rfind("p", 0, stop) + 1, self.letters.rfind("b", 0, stop) + 1
+        )  # never in a list
         for found in reversed(list(self._grammar.phrase.finditer(self.letters, floor, stop))):
             gap = self.letters[found.end() : stop]
             if not (gap == "" if not members else gap == "," or (len(members) == 1 and _JOINT.fullmatch(gap))):

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
 
 from topicgrove.taxonomy.extraction.grammar import Grammar
 
@@ -11,7 +10,9 @@ LONGEST_SENTENCE = 1200
 # A line of about this length, followed by another, was wrapped; a shorter or longer one ends where it seems to.
 _WRAPPED = range(45, 101)
 
-_END = re.compile(r"""[.!?]["”»')\]]*\s+(?=["“«'(]?[^\Wa-zа-яà-ÿ])|\n\s*""")
+# It opens with one class of characters, for which `re` scans several times as fast as for alternatives.
+_END = re.compile(r"""[.!?\n](?:(?<=\n)\s*|["”»')\]]*(\s+)(?=["“«'(]?[^\Wa-zа-яà-ÿ]))""")
+_LONGEST_ABBREVIATION = 4
 _LAST_WORD = re.compile(r"\w*\Z")
 _BULLETS = tuple("*•=#|>")
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
@@ -21,32 +22,36 @@ _EXAMPLES = re.compile(
 )
 
 
-def sentence_spans(text: str, grammar: Grammar) -> Iterator[tuple[int, int]]:
+def sentence_spans(text: str, grammar: Grammar) -> list[tuple[int, int]]:
+    spans = []
     start = line_start = 0
     for end in _END.finditer(text):
-        stop, following = end.span()
-        gap = end.group()
+        (stop, following), gap = end.span(), end[0]
         if gap[0] == "\n":
-            ends = gap.count("\n") > 1 or _ends_line(stop - line_start, text[following : following + 1])
+            ends = _ends_line(stop - line_start, text[following : following + 1])
         else:
-            word = _LAST_WORD.search(text, max(stop - 5, 0), stop).group()  # type: ignore[union-attr]
-            ends = gap[0] != "." or not _is_abbreviation(word, grammar)
-            ends, stop = ends or gap.count("\n") > 1, stop + len(gap.rstrip())
+            before = text[max(stop - _LONGEST_ABBREVIATION - 1, 0) : stop]
+            ends, stop = gap[0] != "." or not _ends_in_abbreviation(before, grammar), end.start(1)
         if "\n" in gap:
-            line_start = following
+            ends, line_start = ends or gap.count("\n") > 1, following
         if ends:
-            yield from _pieces(start, stop)
+            spans += [(start, stop)] if stop - start <= LONGEST_SENTENCE else _pieces(start, stop)
             start = following
-    yield from _pieces(start, len(text))
+    return spans + _pieces(start, len(text))
+
+
+def _ends_in_abbreviation(text: str, grammar: Grammar) -> bool:
+    if len(text) > _LONGEST_ABBREVIATION and text.isalnum():
+        return False
+    return _is_abbreviation(_LAST_WORD.findall(text)[0], grammar)
 
 
 def _ends_line(length: int, following: str) -> bool:
     return following in _BULLETS or not (following.islower() or length in _WRAPPED)
 
 
-def _pieces(start: int, stop: int) -> Iterator[tuple[int, int]]:
-    for first in range(start, stop, LONGEST_SENTENCE):
-        yield first, min(first + LONGEST_SENTENCE, stop)
+def _pieces(start: int, stop: int) -> list[tuple[int, int]]:
+    return [(first, min(first + LONGEST_SENTENCE, stop)) for first in range(start, stop, LONGEST_SENTENCE)]
 
 
 def tokens_of(sentence: str, grammar: Grammar) -> list[str]:
@@ -56,7 +61,12 @@ def tokens_of(sentence: str, grammar: Grammar) -> list[str]:
     for _ in range(2):
         if "(" in sentence or "[" in sentence:
             sentence = _ASIDE.sub(_without_brackets, sentence)
-    tokens = grammar.token.findall(sentence)
+    tokens = []
+    for word in sentence.split():
+        if word.isalnum():
+            tokens.append(word)
+        else:
+            tokens += grammar.token.findall(word)
     return _with_initials(tokens, grammar) if "." in tokens[:-1] else tokens
 
 
@@ -64,12 +74,15 @@ def _with_initials(tokens: list[str], grammar: Grammar) -> list[str]:
     """The full stops of `Dr. J. Smith` belong to their words."""
     joined: list[str] = []
     for token, following in zip(tokens, [*tokens[1:], ""], strict=True):
-        name_follows = following[:1].isupper() and (len(following) == 1 or following.lower() not in grammar.listed)
-        if token == "." and name_follows and joined and _is_abbreviation(joined[-1], grammar):
+        if token == "." and joined and _is_abbreviation(joined[-1], grammar) and _is_name(following, grammar):
             joined[-1] += token
         else:
             joined.append(token)
     return joined
+
+
+def _is_name(word: str, grammar: Grammar) -> bool:
+    return word[:1].isupper() and (len(word) == 1 or word.lower() not in grammar.listed)
 
 
 def _is_abbreviation(word: str, grammar: Grammar) -> bool:

@@ -1,10 +1,9 @@
 """Give each token of a sentence its class: from word lists and the collection's usage, or with spaCy."""
 
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Callable
 
 from topicgrove.taxonomy.extraction.grammar import Grammar
-from topicgrove.taxonomy.extraction.morphology import shape, singular
+from topicgrove.taxonomy.extraction.morphology import REMEMBERED, shape, singular
 from topicgrove.taxonomy.extraction.usage import VOTED, Usage
 from topicgrove.text.lemmas import dictionary
 from topicgrove.text.tagging import pipeline
@@ -15,23 +14,28 @@ _SPACY_LETTERS = {"NOUN": "N", "PROPN": "P", "ADJ": "J", "ADV": "R", "VERB": "V"
 _SPACY_PARTICIPLES = {"VBN": "E", "VBG": "I"}
 
 
-@dataclass(frozen=True)
-class Sentence:
-    tokens: list[str]  # the first without a capital that it owes to its place
-    letters: str
+class _Letters(dict[str, str]):
+    """A memo that, unlike those of `functools`, costs a known token no more than a look-up."""
+
+    def __init__(self, letter_of: Callable[[str], str]) -> None:
+        self._letter_of = letter_of
+
+    def __missing__(self, token: str) -> str:
+        if len(self) > REMEMBERED:
+            self.clear()
+        return self.setdefault(token, self._letter_of(token))
 
 
 class Tagger:
     def __init__(self, grammar: Grammar, usage: Usage) -> None:
         self.grammar, self._usage = grammar, usage
-        self._letter = cache(self._letter_of)
+        self.letter = _Letters(self._letter_of).__getitem__  # whatever the context
 
-    def __call__(self, tokens: list[str]) -> Sentence:
-        tokens = self._uncapitalised(tokens)
-        letters = "".join(map(self._letter, tokens))
+    def letters(self, tokens: list[str]) -> str:
+        letters = "".join(map(self.letter, tokens))
         for rule, letter in self.grammar.repairs:
             letters = rule.sub(letter, letters)
-        return Sentence(tokens, letters)
+        return letters
 
     def _is_name(self, token: str) -> bool:
         """Whether a capitalised word would keep its capital inside a sentence."""
@@ -42,14 +46,17 @@ class Tagger:
             return self._usage.capitalised[lower]
         return not dictionary(self.grammar.code).get(lower, "").islower()
 
-    def _uncapitalised(self, tokens: list[str]) -> list[str]:
-        place = next((place for place, token in enumerate(tokens) if token[0].isalnum()), None)
-        if place is None or not tokens[place][0].isupper():
+    def uncapitalised(self, tokens: list[str]) -> list[str]:
+        """Without a capital that the first word owes to its place."""
+        place = 0
+        while place < len(tokens) and not tokens[place][0].isalnum():
+            place += 1
+        if place == len(tokens) or not tokens[place][0].isupper():
             return tokens
         first, second = tokens[place], "".join(tokens[place + 1 : place + 2])
         # "New York" opens with a name, and "Many European bands" does not.
         opens_name = second[:1].isupper() and (
-            first in self.grammar.name_openers or self._letter(first.lower()) in "NJSE"
+            first in self.grammar.name_openers or self.letter(first.lower()) in "NJSE"
         )
         if opens_name or self._is_name(first):
             return tokens
@@ -67,7 +74,7 @@ class Tagger:
         if token.lower() in self.grammar.listed and token.istitle() and self.grammar.listed[token.lower()] in "Darw":
             return self.grammar.listed[token.lower()]
         # `English-speaking` is no name.
-        return "E" if "-" in token and self._letter(token.rpartition("-")[2]) in "EIJ" else "P"
+        return "E" if "-" in token and self.letter(token.rpartition("-")[2]) in "EIJ" else "P"
 
     def _open_letter(self, word: str) -> str:
         likely = shape(word, self.grammar)
@@ -92,17 +99,16 @@ class SpacyTagger(Tagger):
         super().__init__(grammar, usage)
         self._nlp = pipeline(name)
 
-    def __call__(self, tokens: list[str]) -> Sentence:
+    def letters(self, tokens: list[str]) -> str:
         from spacy.tokens import Doc
 
         tagged = self._nlp(Doc(self._nlp.vocab, tokens))
-        tokens = self._uncapitalised(tokens)
         letters = []
         for token, own in zip(tokens, tagged, strict=True):
-            letter = self._letter(token)
+            letter = self.letter(token)
             if token.islower() and token not in self.grammar.listed and letter != "q":
                 letter = _SPACY_PARTICIPLES.get(own.tag_) or _SPACY_LETTERS.get(own.pos_, letter)
                 letter = "N" if letter == "P" else letter
                 letter = "S" if letter == "N" and singular(token, self.grammar) else letter
             letters.append(letter)
-        return Sentence(tokens, "".join(letters))
+        return "".join(letters)

@@ -2,59 +2,74 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import Self
 
+import numpy as np
 import polars as pl
 
+from topicgrove.shards.workers import Workers
 from topicgrove.taxonomy.extraction.grammar import OPEN, Grammar
 
 VOTED = "NJV"
 
+_SLICES = 8
+_LETTERS = 128  # a class is an ASCII character
+
 
 @dataclass(frozen=True)
 class Usage:
-    votes: dict[str, tuple[float, ...]]  # for a lower-case word, the weight of its contexts for each of `VOTED`
-    capitalised: dict[str, bool]  # for a word in lower case: does it mostly take a capital inside a sentence?
+    table: bytes  # a frame of words in lower case, which in this form is quick to send to a process and to compare
 
     @classmethod
-    def of(cls, texts: Sequence[str], grammar: Grammar) -> Self:
-        token, letter = pl.col("token"), pl.col("letter")
-        tokens = pl.Series("token", texts, pl.String).str.extract_all(f"{grammar.token.pattern}|\n")
-        frame = tokens.explode().drop_nulls().cast(pl.Categorical(pl.Categories.random())).to_frame()
-        spelt = token.cast(pl.String)
-        unlisted = pl.when(spelt.str.contains(r"^\w")).then(pl.lit(OPEN)).otherwise(pl.lit(";"))
-        listed = spelt.str.to_lowercase().str.replace("’", "'").replace_strict(grammar.listed, default=None)
-        kinds = frame.unique().with_columns(letter=pl.coalesce(listed, unlisted).cast(pl.Categorical))
-        frame = frame.join(kinds, "token", "left", maintain_order="left")
-        seen = (
-            frame.with_columns(before=letter.shift(1), after=letter.shift(-1))
-            .filter(letter == OPEN)
-            .group_by("token", "before", "after")
-            .len()
-            .cast({"token": pl.String, "before": pl.String, "after": pl.String})
-        )
-        return cls(_votes(seen, grammar), _capitalised(seen))
+    def of(cls, texts: Sequence[str], grammar: Grammar, workers: Workers) -> Self:
+        counted = workers.map(partial(_counted, grammar), (texts[first::_SLICES] for first in range(_SLICES)))
+        return cls(pl.concat(counted).group_by("word").sum().write_ipc(None).getvalue())
+
+    @cached_property
+    def votes(self) -> dict[str, tuple[float, ...]]:
+        """For a lower-case word, the weight of its contexts for each of `VOTED`."""
+        words = pl.read_ipc(self.table).filter(pl.sum_horizontal(*VOTED) > 0)
+        return dict(zip(words["word"].to_list(), words.select(*VOTED).rows(), strict=True))
+
+    @cached_property
+    def capitalised(self) -> dict[str, bool]:
+        """For a word in lower case: does it mostly take a capital inside a sentence?"""
+        words = pl.read_ipc(self.table).filter(pl.col("upper") + pl.col("lower") > 0)
+        return dict(words.select("word", pl.col("upper") > 2 * pl.col("lower")).rows())
 
 
-def _votes(seen: pl.DataFrame, grammar: Grammar) -> dict[str, tuple[float, ...]]:
-    def weight(letter: str) -> pl.Expr:
-        total = pl.lit(0.0)
-        for context in grammar.contexts:
-            if context.letter == letter:
-                sides = {"before": context.before, "after": context.after}
-                holds = pl.all_horizontal(pl.col(side).is_in(list(own)) for side, own in sides.items() if own)
-                total += holds.fill_null(False) * context.weight
-        return (total * pl.col("len")).sum().alias(letter)
+def _counted(grammar: Grammar, texts: Sequence[str]) -> pl.DataFrame:
+    """For each token that no list holds: its `word`, its votes, and its uses in `upper` and in `lower` case."""
+    tokens = pl.Series(["\n", *(f"{text}\n" for text in texts)]).str.extract_all(f"{grammar.token.pattern}|\n")
+    tokens = tokens.explode().cast(pl.Categorical(pl.Categories.random()))
+    numbers = tokens.to_physical().to_numpy().astype(np.intp)
+    distinct = tokens.unique()
+    distinct = distinct.gather(distinct.to_physical().arg_sort()).cast(pl.String)
+    letters = _letters(distinct, grammar)
+    before, own, after = letters[numbers[:-2]], numbers[1:-1], letters[numbers[2:]]
 
-    votes = seen.filter(pl.col("token").str.contains(r"^\p{Ll}")).group_by("token").agg(map(weight, VOTED))
-    return {row[0]: row[1:] for row in votes.filter(pl.sum_horizontal(*VOTED) > 0).iter_rows()}
+    def total(weights: np.ndarray | None) -> np.ndarray:
+        return np.bincount(own, weights, len(distinct)).astype(np.float64)
+
+    small, capital = (distinct.str.contains(start).to_numpy() for start in (r"^\p{Ll}", r"^\p{Lu}"))
+    columns = {letter: total(_weights(grammar, letter)[before, after]) * small for letter in VOTED}
+    columns |= {"upper": total((before != ord(".")) & (before != ord(";"))) * capital, "lower": total(None) * ~capital}
+    return pl.DataFrame({"word": distinct.str.to_lowercase(), **columns}).filter(letters == ord(OPEN))
 
 
-def _capitalised(seen: pl.DataFrame) -> dict[str, bool]:
-    token, inside = pl.col("token"), ~pl.col("before").is_in([".", ";"])
-    capital = token.str.contains(r"^\p{Lu}")
-    words = seen.group_by(token.str.to_lowercase()).agg(
-        upper=pl.col("len").filter(inside & capital).sum(), lower=pl.col("len").filter(~capital).sum()
-    )
-    words = words.filter(pl.col("upper") + pl.col("lower") > 0)
-    return dict(words.select("token", pl.col("upper") > 2 * pl.col("lower")).iter_rows())
+def _letters(tokens: pl.Series, grammar: Grammar) -> np.ndarray:
+    codes = {word: ord(letter) for word, letter in grammar.listed.items()}
+    listed = tokens.str.to_lowercase().str.replace("’", "'").replace_strict(codes, default=0).to_numpy()
+    unlisted = np.where(tokens.str.contains(r"^\w"), ord(OPEN), ord(";"))
+    return np.where(listed, listed, unlisted).astype(np.uint8)
+
+
+def _weights(grammar: Grammar, letter: str) -> np.ndarray:
+    """(classes before, classes after): how much such neighbours speak for this class."""
+    weights = np.zeros((_LETTERS, _LETTERS))
+    for context in grammar.contexts:
+        if context.letter == letter:
+            sides = (list(side.encode()) or range(_LETTERS) for side in (context.before, context.after))
+            weights[np.ix_(*sides)] += context.weight
+    return weights
