@@ -175,12 +175,10 @@ def _embed(arguments: argparse.Namespace) -> None:
 
 
 def _export(arguments: argparse.Namespace) -> None:
-    taxonomy = topicgrove.open(arguments.grove).taxonomy
-    path = topicgrove.export_taxonomy(taxonomy, arguments.output, **_given(arguments, "base", "overwrite"))
+    path = topicgrove.export_taxonomy(arguments.grove, arguments.output, **_given(arguments, "base", "overwrite"))
     _report(arguments, {"file": path}, str(path))
 
 
 def _plot(arguments: argparse.Namespace) -> None:
-    taxonomy = topicgrove.open(arguments.grove).taxonomy
-    topicgrove.plot_taxonomy(taxonomy, arguments.kind, arguments.output, term=arguments.term)
+    topicgrove.plot_taxonomy(arguments.grove, arguments.kind, arguments.output, term=arguments.term)
     _report(arguments, {"file": arguments.output}, str(arguments.output))

@@ -7,8 +7,8 @@ import polars as pl
 from scipy.sparse.csgraph import connected_components
 
 from topicgrove.errors import InputError
-from topicgrove.taxonomy.counts import check_filter, filtered, positions
-from topicgrove.taxonomy.hyperbolic.graph import Graph
+from topicgrove.taxonomy.counts import check_filter, filtered
+from topicgrove.taxonomy.hyperbolic.graph import Graph, numbered
 from topicgrove.taxonomy.weighing import weighed
 
 HEAD = "head of phrase"  # the pattern of "a string instrument is an instrument"
@@ -22,6 +22,7 @@ _CEILING = 1.25
 _ACCIDENTS = 0.01
 # A hypernym keeps its modifiers if so many documents use it so.
 _ATTESTED = 2
+_ANCESTORS = 2
 _EVIDENCE = ("document", "start", "stop", "pattern")
 
 
@@ -71,9 +72,9 @@ def _stated(matches: pl.DataFrame) -> pl.DataFrame:
     matches = matches.sort(weight, pl.col("broader").list.len(), descending=True, maintain_order=True)
     # A document that repeats itself is one witness.
     matches = matches.with_columns(weight * pl.struct(*pair, "pattern", "document").is_first_distinct())
-    support = pl.min_horizontal(1 - (1 - weight).product(), (pl.col("reliability").first() * _CEILING).clip(0, 0.99))
-    sureness = matches.group_by(*pair, "pattern", maintain_order=True).agg(support=support)
-    sureness = sureness.group_by(pair, maintain_order=True).agg(sure=1 - (1 - pl.col("support")).product())
+    by_pattern = matches.group_by(*pair, "pattern").agg(pl.col("reliability").first(), support=_any_of(weight))
+    support = pl.min_horizontal("support", (pl.col("reliability") * _CEILING).clip(0, 0.99))
+    sureness = by_pattern.with_columns(support=support).group_by(pair).agg(sure=_any_of(pl.col("support")))
     pairs = matches.group_by(pair, maintain_order=True).agg(
         weight.sum(),
         forms=pl.col("broader").first(),
@@ -83,8 +84,14 @@ def _stated(matches: pl.DataFrame) -> pl.DataFrame:
     )
     own_share = weight / (weight + _ACCIDENTS * (weight.sum().over("narrower") - weight))
     return pairs.join(sureness, pair, maintain_order="left").with_columns(
-        confidence=(pl.col("sure") * own_share).round(3)
+        # The first rounding evens out sums that were added in another order.
+        confidence=(pl.col("sure") * own_share).round(9).round(3)
     )
+
+
+def _any_of(chances: pl.Expr) -> pl.Expr:
+    """1 − Π(1 − p). Polars adds within groups far faster than it multiplies."""
+    return 1 - (1 - chances).log().sum().exp()
 
 
 def _by_head(stated: pl.DataFrame) -> pl.DataFrame:
@@ -103,7 +110,7 @@ def _by_head(stated: pl.DataFrame) -> pl.DataFrame:
 
 def acyclic(pairs: pl.DataFrame) -> pl.DataFrame:
     """Take the pairs in order, and leave out each that would close a cycle with those already taken."""
-    terms, narrower, broader = _numbered(pairs)
+    terms, narrower, broader = numbered(pairs)
     _, component = connected_components(Graph.of(len(terms), narrower, broader).up, connection="strong")
     kept = np.ones(len(pairs), bool)
     above: dict[int, list[int]] = {}
@@ -115,35 +122,24 @@ def acyclic(pairs: pl.DataFrame) -> pl.DataFrame:
 
 
 def _reaches(above: dict[int, list[int]], start: int, goal: int) -> bool:
-    seen = frontier = {start}
+    seen, frontier = {start}, {start}
     while frontier and goal not in frontier:
         frontier = {node for own in frontier for node in above.get(own, ())} - seen
-        seen = seen | frontier
+        seen |= frontier
     return bool(frontier)
 
 
-def _numbered(pairs: pl.DataFrame) -> tuple[pl.Series, np.ndarray, np.ndarray]:
-    terms = pl.concat([pairs["narrower"], pairs["broader"]]).unique().sort()
-    return terms, positions(pairs["narrower"], terms), positions(pairs["broader"], terms)
-
-
-def main_parents(pairs: pl.DataFrame) -> dict[str, str]:
-    """For each term its best attested hypernym, which is its phrase's head if it has one. They form a forest."""
-    ordered = pairs.sort(pl.col("patterns").list.contains(HEAD), "count", descending=True, maintain_order=True)
-    return dict(ordered.unique("narrower", keep="first", maintain_order=True).select("narrower", "broader").iter_rows())
-
-
-def with_lineages(pairs: pl.DataFrame, steps: int = 3) -> pl.DataFrame:
-    """The pairs, and each term under its main parent's main parent and so on.
+def with_lineages(pairs: pl.DataFrame) -> pl.DataFrame:
+    """The pairs, and each term under the next ancestors by way of its best attested hypernym, or its phrase's head.
 
     That is what makes general terms central in an embedding. The full closure would do so too, but with each step
     through a word of two meanings it adds more wrong pairs than right ones.
     """
-    parents = main_parents(pairs)
-    parent_of = pl.col("broader").replace_strict(parents, default=None, return_dtype=pl.String)
+    ordered = pairs.sort(pl.col("patterns").list.contains(HEAD), "count", descending=True, maintain_order=True)
+    reached = parents = ordered.select("narrower", "broader").unique("narrower", keep="first")
     frames = [pairs.select("narrower", "broader")]
-    reached = pl.DataFrame({"narrower": list(parents), "broader": list(parents.values())})
-    for _ in range(steps - 1):
-        reached = reached.with_columns(parent_of).drop_nulls()
+    for _ in range(_ANCESTORS):
+        reached = reached.join(parents, left_on="broader", right_on="narrower")
+        reached = reached.select("narrower", broader="broader_right")
         frames.append(reached)
     return pl.concat(frames)

@@ -5,7 +5,7 @@ import pytest
 
 import topicgrove as tg
 from tests.taxonomy.prose import SECRET, documents, taxonomy  # noqa: F401
-from topicgrove.grove.concepts.building import taxonomy_without
+from topicgrove.grove.concepts.forgetting import taxonomy_without
 
 
 @pytest.fixture
@@ -65,6 +65,28 @@ def test_without_a_document_its_terms_are_gone_and_later_rows_move_up(copy):
     left = copy.taxonomy.matches
     assert not copy.taxonomy.find("zanthium") and "zanthium" not in str(left.rows())
     assert (left["document"] + 1).equals(old.matches.filter(old.matches["document"] > 0)["document"])
+
+
+def test_a_removal_leaves_the_other_terms_at_their_points(copy):
+    before = copy.taxonomy.space
+    copy.remove(documents()[0]["id"])
+    after = copy.taxonomy.space
+    assert set(before.terms) - set(after.terms) >= {"zanthium", "mercury", "metal"}
+    assert len(after.terms) > 10 and all(np.array_equal(after[term], before[term]) for term in after.terms)
+
+
+def test_a_term_that_a_removal_brings_out_is_embedded_among_the_old_points(copy):
+    copy.add([{"id": gem, "text": f"The planet has precious stones such as {gem}s."} for gem in ("opal", "garnet")])
+    before = copy.build_taxonomy(min_confidence=0.86).space  # which leaves out heads of phrases
+    assert "stone" not in before.terms
+    copy.remove("garnet")
+    after = copy.taxonomy.space
+    assert copy.taxonomy.isa("opal")["broader"].to_list() == ["stone"]
+    assert np.array_equal(after["opal"], before["opal"]) and after.nearest("opal", 1)["term"][0] == "stone"
+
+
+def test_views_take_the_groves_folder_for_its_taxonomy(copy, tmp_path):
+    assert "zanthium,metal" in tg.export_taxonomy(copy.path, tmp_path / "pairs.csv").read_text()
 
 
 def test_added_documents_are_said_to_be_missing_until_it_is_built_again(copy, caplog):

@@ -3,8 +3,12 @@ import pytest
 from sklearn.base import clone
 
 import topicgrove as tg
+from topicgrove.shards.workers import Workers
 from topicgrove.taxonomy.hyperbolic import training
 from topicgrove.taxonomy.hyperbolic.clusters import cluster_tree
+from topicgrove.taxonomy.hyperbolic.graph import Graph, numbered
+from topicgrove.taxonomy.hyperbolic.space import Space
+from topicgrove.taxonomy.pair_lists import pairs_of
 
 
 def tree(depth=4, branching=3):
@@ -36,6 +40,16 @@ def test_the_space_read_as_a_tree_gives_the_planted_branches(fitted):
     top = [[terms[row] for row in cluster.rows if terms[row] != "r"] for cluster in cluster_tree(fitted.space_, [3])]
     assert sorted(own[0] for own in top) == ["r0", "r1", "r2"]
     assert all(term.startswith(own[0]) for own in top for term in own)
+
+
+def test_a_term_without_a_point_finds_its_place_and_the_given_points_stay(fitted):
+    terms, *sides = numbered(pairs_of(tree()))
+    given, new = fitted.embedding_.copy(), terms.index_of("r0120")
+    given[new] = np.nan
+    how = training.Training(5, 100, 20, 50, fitted.manifold, 0, 0.5)
+    points, _ = training.train(Graph.of(len(terms), *sides).closure(), how, Workers(1), given)
+    assert np.array_equal(np.delete(points, new, 0), np.delete(given, new, 0))
+    assert set(Space(terms.to_list(), points).nearest("r0120", 4)["term"]) == {"r", "r0", "r01", "r012"}
 
 
 def test_hidden_pairs_rank_far_better_than_chance():

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -12,14 +12,28 @@ from topicgrove.grove.concepts.taxonomy import PART
 from topicgrove.grove.draft import Draft, write_json
 from topicgrove.grove.grove import Grove
 from topicgrove.shards.cluster import connected
-from topicgrove.taxonomy.extraction.extract import Texts, extract
+from topicgrove.taxonomy.counts import positions
 from topicgrove.taxonomy.extraction.grammar import LANGUAGES
 from topicgrove.taxonomy.hierarchy import Selection, taxonomy_of, with_lineages
-from topicgrove.taxonomy.hyperbolic.estimator import PoincareEmbedding
+from topicgrove.taxonomy.hyperbolic.graph import Graph, numbered
+from topicgrove.taxonomy.hyperbolic.space import Space
+from topicgrove.taxonomy.hyperbolic.training import Training, train
 
-# The default number of epochs visits about so many pairs, within these bounds.
-_VISITS = 10_000_000
-_EPOCHS = (30, 300)
+
+class _Recipe(NamedTuple):
+    visits: int  # the default number of epochs visits about so many pairs
+    most_epochs: int
+    burn_in: float  # as a share of the epochs
+    negatives: int
+    rate: float
+
+
+_THOROUGH = _Recipe(10_000_000, 300, 0.2, 50, 0.5)
+# Pairs from text form shallow trees. On three groves this came within 0.015 of the other's MAP, in a fifth of the time.
+# It loses in a space of few dimensions, and gains nothing to speak of with few pairs.
+_QUICK = _Recipe(2_400_000, 150, 0.5, 12, 2.5)
+_QUICK_FROM_DIMENSIONS, _QUICK_FROM_PAIRS = 10, 3000
+_FEWEST_EPOCHS = 40
 
 
 @dataclass(frozen=True)
@@ -33,35 +47,36 @@ class Options:
     seed: int = 0
     cluster: Any = None  # a Dask scheduler's address or a client
 
-    def check(self) -> None:
+    def __post_init__(self) -> None:
         """Before the long work starts."""
         self.selection()
-        self.estimator(1, 1).training()
+        self.training(1)
 
     def selection(self) -> Selection:
         return Selection(self.min_confidence, str(self.filter))
 
-    def estimator(self, n_pairs: int, threads: int) -> PoincareEmbedding:
-        fewest, most = _EPOCHS
-        epochs = min(max(_VISITS // n_pairs, fewest), most)
-        estimator = PoincareEmbedding(self.dimensions, max_iter=epochs if self.epochs is None else self.epochs)
-        return estimator.set_params(manifold=self.manifold, burn_in=epochs // 5, random_state=self.seed, n_jobs=threads)
+    def training(self, n_pairs: int) -> Training:
+        quick = n_pairs >= _QUICK_FROM_PAIRS and self.dimensions >= _QUICK_FROM_DIMENSIONS
+        visits, most, burn_in, negatives, rate = _QUICK if quick else _THOROUGH
+        epochs = min(max(visits // n_pairs, _FEWEST_EPOCHS), most) if self.epochs is None else self.epochs
+        return Training(self.dimensions, epochs, int(epochs * burn_in), negatives, self.manifold, self.seed, rate)
 
 
 def build_taxonomy(grove: Grove, options: Options) -> None:
-    options.check()
+    from topicgrove.taxonomy.extraction.extract import Texts, extract
+
     with grove.changing() as draft:
-        languages = draft.grove.languages.to_list()
-        if not set(languages) & set(LANGUAGES):
+        languages = draft.grove.languages
+        if not languages.is_in(LANGUAGES).any():
             raise InputError(
                 f"{grove.path}: no document is in a language that has patterns ({', '.join(LANGUAGES)}). "
                 "If one was mistaken for another, build the grove with --language."
             )
         shelf = draft.grove.shelf
-        texts = Texts(shelf.text, shelf.documents["title"].to_list(), languages)
+        texts = Texts(shelf.text, shelf.documents["title"].to_list(), languages.to_list())
         with connected(options.cluster, draft.scratch):
             matches = extract(texts, grove.workers, options.spacy)
-        segments = _written(draft, matches, languages, options)
+        segments = written(draft, matches, languages, options)
         if not segments:
             raise InputError(
                 f'{grove.path}: no sentence says clearly enough what something is, as "metals such as iron" does. '
@@ -70,30 +85,27 @@ def build_taxonomy(grove: Grove, options: Options) -> None:
         draft.put(taxonomy=segments)
 
 
-def taxonomy_without(draft: Draft, old: Grove, kept: np.ndarray) -> list[Path]:
-    """The old grove's taxonomy, made again from the matches of the documents that are `kept`; none if it had none."""
-    if not old.snapshot.has(PART):
-        return []
-    about, matches = old.taxonomy.summary, old.taxonomy.matches
-    rows = matches["document"].to_numpy()
-    matches = matches.with_columns(document=(np.cumsum(kept) - 1)[rows]).filter(kept[rows])
-    languages = old.languages.filter(kept)[: kept[: about["documents"]].sum()].to_list()
-    return _written(draft, matches, languages, Options(**about["options"]))
+def written(
+    draft: Draft, matches: pl.DataFrame, languages: pl.Series, options: Options, known: Space | None = None
+) -> list[Path]:
+    """Everything follows from the matches, which refer to sentences and hold none. No segment if they give no pair.
 
-
-def _written(draft: Draft, matches: pl.DataFrame, languages: list[str], options: Options) -> list[Path]:
-    """Everything follows from the matches, which refer to sentences and hold none. No segment if they give no pair."""
+    Terms that the `known` space holds keep their points.
+    """
     pairs = taxonomy_of(matches, options.selection())
     if pairs.is_empty():
         return []
-    embedded = with_lineages(pairs)
-    embedding = options.estimator(len(embedded), draft.grove.workers.count).fit(embedded)
-    terms = pl.DataFrame({"term": embedding.terms_.tolist()})
-    folder, tables = draft.change.segment(PART), {"matches": matches, "pairs": pairs, "terms": terms}
+    terms, narrower, broader = numbered(with_lineages(pairs))
+    graph = Graph.of(len(terms), narrower, broader)
+    given = None
+    if known:
+        given = np.vstack([known.points, np.full(options.dimensions, np.nan)])[positions(terms, pl.Series(known.terms))]
+    points, _ = train(graph, options.training(len(graph)), draft.grove.workers, given)
+    folder, tables = draft.change.segment(PART), {"matches": matches, "pairs": pairs, "terms": terms.to_frame()}
     for name, table in tables.items():
         table.write_parquet(folder / f"{name}.parquet")
-    np.save(folder / "points.npy", embedding.embedding_)
-    about = {"documents": len(languages), "searched": sum(language in LANGUAGES for language in languages)}
+    np.save(folder / "points.npy", points)
+    about = {"documents": len(languages), "searched": languages.is_in(LANGUAGES).sum()}
     sizes = {name: len(table) for name, table in tables.items()}
     write_json(folder / "taxonomy.json", about | sizes | {"options": asdict(replace(options, cluster=None))})
     return [folder]

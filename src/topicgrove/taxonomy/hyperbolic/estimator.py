@@ -1,23 +1,18 @@
 """The estimator."""
 
-from numbers import Integral, Real
+from dataclasses import fields
 from typing import Any, Self
 
 import numpy as np
-import polars as pl
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from topicgrove.errors import InputError
 from topicgrove.shards.workers import Workers
-from topicgrove.taxonomy.hyperbolic.graph import Graph
+from topicgrove.taxonomy.hyperbolic.graph import Graph, numbered
 from topicgrove.taxonomy.hyperbolic.ranking import Ranking, hold_out, rank
 from topicgrove.taxonomy.hyperbolic.space import Space
 from topicgrove.taxonomy.hyperbolic.training import Training, train
 from topicgrove.taxonomy.pair_lists import pairs_of
-
-MANIFOLDS = ("poincare", "lorentz")
-_RANGES = {"n_components": (2, 1000), "max_iter": (1, 10**6), "n_negatives": (1, 10_000), "burn_in": (0, 10**6)}
 
 
 class PoincareEmbedding(BaseEstimator):
@@ -76,7 +71,7 @@ class PoincareEmbedding(BaseEstimator):
 
     def fit(self, pairs: Any, y: None = None) -> Self:
         """`pairs` is any iterable of pairs, a frame or array whose first columns hold them, or the path of a file."""
-        training = self.training()
+        training = self._training()
         self.terms_, self._graph = self._numbered(pairs)
         self.embedding_, self.loss_curve_ = train(self._graph, training, Workers.of(self.n_jobs))
         self.space_ = Space(self.terms_.tolist(), self.embedding_)
@@ -89,33 +84,16 @@ class PoincareEmbedding(BaseEstimator):
 
     def link_prediction(self, pairs: Any, share: float = 0.1) -> Ranking:
         """Hide a `share` of the pairs that touch no root or leaf, train, and rank them. The estimator is unchanged."""
-        training = self.training()
+        training = self._training()
         _, graph = self._numbered(pairs)
-        hidden = hold_out(graph, share, training.seed)
+        hidden = hold_out(graph, share, training.random_state)
         ball, _ = train(graph.only(~hidden), training, Workers.of(self.n_jobs))
         return rank(ball, graph.only(hidden), graph)
 
     def _numbered(self, pairs: Any) -> tuple[np.ndarray, Graph]:
-        frame = pairs_of(pairs)
-        terms = pl.concat([frame["narrower"], frame["broader"]]).unique().sort()
-        graph = Graph.of(len(terms), *(terms.search_sorted(frame[side]) for side in ("narrower", "broader")))
+        terms, narrower, broader = numbered(pairs_of(pairs))
+        graph = Graph.of(len(terms), narrower, broader)
         return terms.to_numpy(), graph.closure() if self.closure else graph
 
-    def training(self) -> Training:
-        """The parameters, checked."""
-        for name, (least, most) in _RANGES.items():
-            value = getattr(self, name)
-            if not (isinstance(value, Integral) and least <= int(value) <= most):
-                raise InputError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}.")
-        if self.manifold not in MANIFOLDS:
-            raise InputError(f"Unknown manifold {self.manifold!r}. Choose one of: {', '.join(MANIFOLDS)}.")
-        if not (isinstance(self.learning_rate, Real) and 0 < self.learning_rate < np.inf):
-            raise InputError(f"learning_rate must be a number above 0, not {self.learning_rate!r}.")
-        if not (self.random_state is None or (isinstance(self.random_state, Integral) and self.random_state >= 0)):
-            raise InputError(f"The seed must be a whole number, 0 or more, not {self.random_state!r}.")
-        sizes = map(int, (self.n_components, self.max_iter, self.burn_in, self.n_negatives))
-        n_components, epochs, burn_in, n_negatives = sizes
-        lorentz = self.manifold == "lorentz"
-        return Training(
-            n_components, epochs, burn_in, n_negatives, float(self.learning_rate), lorentz, self.random_state
-        )
+    def _training(self) -> Training:
+        return Training(**{field.name: getattr(self, field.name) for field in fields(Training)})

@@ -6,7 +6,15 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+import polars as pl
 from scipy import sparse
+
+
+def numbered(pairs: pl.DataFrame) -> tuple[pl.Series, np.ndarray, np.ndarray]:
+    """The terms in order, and the places among them of each pair's `narrower` and `broader` term."""
+    both = pl.concat([pairs["narrower"], pairs["broader"]]).alias("term")
+    narrower, broader = np.split(both.rank("dense").to_numpy() - 1, 2)
+    return both.unique().sort(), narrower, broader
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 A point is a row. In the Poincaré ball it is (1 − ‖x‖², x); on Lorentz's hyperboloid it is (√(1 + ‖x‖²), x). In both,
 with g = cosh d, exp(−d) = 1 / (g + √(g² − 1)), so a step needs neither an exponential nor a logarithm.
+Rows are numbered without a sign, which spares every access the test for a negative index.
 """
 
 import numpy as np
@@ -13,6 +14,7 @@ _LARGEST_LORENTZ_NORM = 2 * LARGEST_NORM / (1 - LARGEST_NORM**2)
 _SMALLEST_SINH = 1e-9
 # In the ball a straight step of hyperbolic length 1 can reach the rim.
 _LONGEST_STEP = 0.75
+_SHORTEST_STEP = 1e-5
 # Pushes are dealt out in whole multiples of this share, so that most far negatives cost no update.
 _QUANTUM = 0.02
 
@@ -37,11 +39,11 @@ def descend(
     """
     others = np.empty(n_negatives + 1, np.int32)
     cosh, sinh, nearness = np.empty(len(others)), np.empty(len(others)), np.empty(len(others))
-    own_step, other_step = np.empty(points.shape[1]), np.empty(points.shape[1])
+    step = np.empty((1, points.shape[1]))
     barred = np.full(len(points), -1, np.int32)
     carry = loss = 0.0
     for pair in range(len(pairs)):
-        u, others[0] = pairs[pair, 0], pairs[pair, 1]
+        u, others[0] = np.uint64(pairs[pair, 0]), pairs[pair, 1]
         n = _draw_negatives(u, pair, links, pool, free, barred, n_relatives, state, others)
         _measure(points, lorentz, u, others, n, cosh)
         total = 0.0
@@ -50,8 +52,7 @@ def descend(
             nearness[k] = 1 / (cosh[k] + sinh[k]) ** 3
             total += nearness[k]
         loss -= np.log(nearness[0] / total)
-        for j in range(len(own_step)):
-            own_step[j] = 0.0
+        step[:] = 0.0
         for k in range(n):
             pull = 1 - nearness[0] / total
             if k:
@@ -60,19 +61,21 @@ def descend(
                     continue
                 pull = -np.floor(carry) * _QUANTUM
                 carry -= np.floor(carry)
-            x, scale = others[k], rate * pull / sinh[k]
-            for j in range(len(other_step)):
-                other_step[j] = 0.0
-            _add_towards(points, lorentz, u, x, cosh[k], scale * rates[u], own_step)
-            _add_towards(points, lorentz, x, u, cosh[k], scale * rates[x], other_step)
-            _move(points, lorentz, x, other_step)
-        _move(points, lorentz, u, own_step)
+            x, scale = np.uint64(others[k]), rate * pull / sinh[k]
+            other, own = _towards(lorentz, points[u, 0], points[x, 0], cosh[k], scale * rates[u])
+            for j in range(points.shape[1]):
+                step[0, j] += other * points[x, j] - own * points[u, j]
+            other, own = _towards(lorentz, points[x, 0], points[u, 0], cosh[k], scale * rates[x])
+            keep, along = _path(lorentz, abs(rate * pull * rates[x]))
+            _move(points, lorentz, x, keep - along * own, along * other, points, u)
+        keep, along = _path(lorentz, _length(lorentz, points[u, 0], step))
+        _move(points, lorentz, u, keep, along, step, np.uint64(0))
     return loss
 
 
 @kernel
 def _draw_negatives(
-    u: int,
+    u: np.uint64,
     mark: int,
     links: tuple,
     pool: np.ndarray,
@@ -87,7 +90,7 @@ def _draw_negatives(
     First come tries at relatives, which share a hypernym with u; the rest are drawn from the `pool`.
     """
     up_starts, up, down_starts, down = links
-    first, n_above = up_starts[u], up_starts[u + 1] - up_starts[u]
+    first, n_above = up_starts[u], up_starts[u + np.uint64(1)] - up_starts[u]
     barred[u] = mark
     for k in range(first, first + n_above):
         barred[up[k]] = mark
@@ -120,7 +123,7 @@ def _draw(seed: np.uint64, n: int) -> tuple[np.uint64, np.int64]:
 
 
 @kernel
-def _measure(points: np.ndarray, lorentz: bool, u: int, others: np.ndarray, n: int, cosh: np.ndarray) -> None:
+def _measure(points: np.ndarray, lorentz: bool, u: np.uint64, others: np.ndarray, n: int, cosh: np.ndarray) -> None:
     for k in range(n):
         x, total = np.uint64(others[k]), 0.0
         if lorentz:
@@ -134,36 +137,45 @@ def _measure(points: np.ndarray, lorentz: bool, u: int, others: np.ndarray, n: i
 
 
 @kernel
-def _add_towards(
-    points: np.ndarray, lorentz: bool, u: int, x: int, cosh: float, scale: float, step: np.ndarray
-) -> None:
-    """Add `scale` · sinh d times the unit tangent at u that points to x, which is minus the gradient of d(u, x)."""
-    own = cosh
-    if not lorentz:
-        own, scale = 1 + (cosh - 1) * points[x, 0] / 2, scale * points[u, 0] / points[x, 0]
-    for j in range(len(step)):
-        step[j] += scale * (points[x, j] - own * points[u, j])
+def _towards(lorentz: bool, own: float, other: float, cosh: float, scale: float) -> tuple[float, float]:
+    """From the first coordinates of u and x: the a and b for which a·x − b·u is minus `scale` · ∇ cosh d(u, x)."""
+    if lorentz:
+        return scale, scale * cosh
+    scale *= own / other
+    return scale, scale * (1 + (cosh - 1) * other / 2)
 
 
 @kernel
-def _move(points: np.ndarray, lorentz: bool, row: int, step: np.ndarray) -> None:
-    """Along the geodesic on the hyperboloid, and straight in the ball."""
+def _length(lorentz: bool, first: float, step: np.ndarray) -> float:
+    """The hyperbolic length of a tangent at a point with this first coordinate."""
     squared = 0.0
-    for j in range(1, len(step)):
-        squared += step[j] ** 2
-    if lorentz:
-        length = np.sqrt(max(squared - step[0] ** 2, 1e-10))
-        grown = np.exp(min(length, 1.0))
-        keep, along, largest = (grown + 1 / grown) / 2, (grown - 1 / grown) / (2 * length), _LARGEST_LORENTZ_NORM
-    else:
-        length = 2 * np.sqrt(squared) / points[row, 0]
-        keep, along, largest = 1.0, _LONGEST_STEP / max(length, _LONGEST_STEP), LARGEST_NORM
+    for j in range(1, step.shape[1]):
+        squared += step[0, j] ** 2
+    return np.sqrt(max(squared - step[0, 0] ** 2, 0.0)) if lorentz else 2 * np.sqrt(squared) / first
+
+
+@kernel
+def _path(lorentz: bool, length: float) -> tuple[float, float]:
+    """The multiples of a point and of a tangent that lead along the geodesic on the hyperboloid, or straight on."""
+    if not lorentz:
+        return 1.0, _LONGEST_STEP / max(length, _LONGEST_STEP)
+    length = max(length, _SHORTEST_STEP)
+    grown = np.exp(min(length, 1.0))
+    return (grown + 1 / grown) / 2, (grown - 1 / grown) / (2 * length)
+
+
+@kernel
+def _move(
+    points: np.ndarray, lorentz: bool, row: np.uint64, keep: float, along: float, rows: np.ndarray, added: np.uint64
+) -> None:
+    """The point becomes `keep` times itself plus `along` times `rows[added]`, within the rim."""
     squared = 0.0
-    for j in range(1, len(step)):
-        points[row, j] = keep * points[row, j] + along * step[j]
+    for j in range(1, points.shape[1]):
+        points[row, j] = keep * points[row, j] + along * rows[added, j]
         squared += points[row, j] ** 2
+    largest = _LARGEST_LORENTZ_NORM if lorentz else LARGEST_NORM
     if squared > largest**2:
-        for j in range(1, len(step)):
+        for j in range(1, points.shape[1]):
             points[row, j] *= largest / np.sqrt(squared)
         squared = largest**2
     points[row, 0] = np.sqrt(1 + squared) if lorentz else 1 - squared

@@ -10,17 +10,19 @@ import polars as pl
 
 from topicgrove.errors import InputError
 from topicgrove.grove.concepts.taxonomy import Taxonomy
+from topicgrove.views.opening import GroveOrPath
 from topicgrove.views.spreadsheet import write_csv
+from topicgrove.views.taxonomy.opening import opened_taxonomy
 
 BASE = "urn:topicgrove:"
 _VECTORS = (".vec", ".txt", ".w2v")
 
 
 def export_taxonomy(
-    taxonomy: Taxonomy, path: str | PathLike[str], *, base: str = BASE, overwrite: bool = False
+    taxonomy: Taxonomy | GroveOrPath, path: str | PathLike[str], *, base: str = BASE, overwrite: bool = False
 ) -> Path:
     """The file's ending chooses: `.csv` the pairs, `.ttl` SKOS with concepts named under `base`, `.vec` the points."""
-    path = Path(path).expanduser()
+    taxonomy, path = opened_taxonomy(taxonomy), Path(path).expanduser()
     suffix = path.suffix.lower()
     if suffix not in (".csv", ".ttl", *_VECTORS):
         raise InputError(f"{path}: end the name in .csv for the pairs, .ttl for SKOS or .vec for word2vec vectors.")

@@ -13,10 +13,12 @@ from topicgrove.errors import InputError
 from topicgrove.grove.concepts.taxonomy import Taxonomy
 from topicgrove.taxonomy.hyperbolic.geometry import distance
 from topicgrove.taxonomy.hyperbolic.space import Space
+from topicgrove.views.opening import GroveOrPath
 from topicgrove.views.plots.style import DPI, FAINT, INK, MUTED, Picture, colour, format_of, save, shown, styled
 from topicgrove.views.taxonomy import KINDS
 from topicgrove.views.taxonomy.disk import disk_layout, geodesic
 from topicgrove.views.taxonomy.excerpt import Branch, broadest, excerpt
+from topicgrove.views.taxonomy.opening import opened_taxonomy
 
 _DISK_TOPS, _DISK_WIDTHS = 14, (5, 2)
 _TSNE_TOPS, _TSNE_WIDTHS = 30, (25, 4)
@@ -28,13 +30,14 @@ _HALO = {"boxstyle": "round,pad=0.08", "facecolor": "white", "edgecolor": "none"
 
 
 def plot_taxonomy(
-    taxonomy: Taxonomy, kind: str, path: str | PathLike[str] | None = None, *, term: str | None = None
+    taxonomy: Taxonomy | GroveOrPath, kind: str, path: str | PathLike[str] | None = None, *, term: str | None = None
 ) -> Figure:
     """Draw one of the `KINDS`, for the broadest terms or for those under one, and write it to a PNG or SVG `path`."""
     if kind not in KINDS:
         raise InputError(f"There is no plot of a taxonomy called {kind!r}. Choose one of: {', '.join(KINDS)}.")
     if path is not None:
         format_of(Path(path))
+    taxonomy = opened_taxonomy(taxonomy)
     tops, widths = (_DISK_TOPS, _DISK_WIDTHS) if kind == "disk" else (_TSNE_TOPS, _TSNE_WIDTHS)
     if term is None:
         root = Branch("", excerpt(taxonomy.pairs, broadest(taxonomy.pairs, tops), widths))

@@ -1,12 +1,15 @@
 """A taxonomy's answers as lines of text."""
 
 from textwrap import shorten
+from typing import TYPE_CHECKING
 
 import polars as pl
 
 from topicgrove.grove.concepts.taxonomy import Taxonomy
-from topicgrove.grove.concepts.topics import EmbeddedTopics
 from topicgrove.taxonomy.extraction.grammar import LANGUAGES
+
+if TYPE_CHECKING:
+    from topicgrove.grove.concepts.topics import EmbeddedTopics
 
 _BROADEST, _EXAMPLES = 10, 12
 
@@ -55,7 +58,7 @@ def evaluation_text(results: pl.DataFrame) -> str:
     return "\n".join(lines)
 
 
-def topics_text(topics: EmbeddedTopics, width: int) -> str:
+def topics_text(topics: "EmbeddedTopics", width: int) -> str:
     def under(parent: str | None) -> list[str]:
         lines = []
         for own in topics.clusters.filter(pl.col("parent").eq_missing(parent)).iter_rows(named=True):
