@@ -4,15 +4,16 @@ import re
 import shutil
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 import topicgrove as tg
 from tests.articles import SUBJECTS, articles
 from tests.groves import check_agreement, everything_in, paths
-from tests.sample_grove import ARTICLES, NOTES, make
+from tests.sample_grove import ARTICLES, NOTES, STORIES, make, make_joined
+from tests.translations import Dictionary
 
 SAMPLE = Path(__file__).with_name("format-1.grove")
+JOINED = Path(__file__).with_name("format-1-joined.grove")
 SKY = "The night sky ★"
 ABOUT_THE_SKY = "The astronomer saw a comet, a nebula and an eclipse through the telescope."
 
@@ -37,15 +38,13 @@ def neighbours_of(grove, subject):
     return {row["id"] for row in ARTICLES if homes[row["id"]] == homes[min(ids_about(subject))]}
 
 
-def test_its_bytes_are_those_that_were_written(grove):
-    for segment in grove.snapshot.segments.values():
+@pytest.mark.parametrize("sample", [SAMPLE, JOINED])
+def test_its_bytes_are_those_that_were_written_and_name_no_folder_of_the_machine(sample):
+    snapshot = tg.open(sample).snapshot
+    for segment in snapshot.segments.values():
         segment.check()
-    assert set(grove.snapshot.manifest.parts) > {"edited", "edited_topics", "taxonomy"}
-    assert len(grove.snapshot.part("documents")) == 2
-
-
-def test_it_names_no_folder_of_the_machine_that_made_it():
-    assert re.findall(rb"""["'](?:/|[a-z]:\\\\)\w{3,}[/\\]+\w""", everything_in(SAMPLE)) == []
+    assert len(snapshot.part("documents")) == 2
+    assert re.findall(rb"""["'](?:/|[a-z]:\\\\)\w{3,}[/\\]+\w""", everything_in(sample)) == []
 
 
 def test_documents_keep_their_texts_and_columns(grove):
@@ -106,14 +105,41 @@ def test_a_copy_keeps_its_edits_when_it_is_fitted_again(copy):
     check_agreement(copy)
 
 
-def test_the_manual_names_every_part_and_file_that_is_written_today(tmp_path):
-    with_vectors = tg.build(ARTICLES, levels=4, vectors=np.eye(12)[np.arange(len(ARTICLES)) % 12], threads=1)
-    written = set()
-    for own in (make(tmp_path / "today.grove"), with_vectors):
-        for part in own.snapshot.manifest.parts:
-            files = [name for segment in own.snapshot.part(part) for name in segment]
-            # The manual describes a fitted model's arrays together.
-            named = [name for name in files if part != "bridge" and not name.endswith("_.npy")]
-            written |= {part, *(re.sub("/.*", "/", name) for name in named)}
+def test_joined_languages_share_topics_and_are_searched_across():
+    grove = tg.open(JOINED, threads=1, encoder=Dictionary())
+    check_agreement(grove)
+    assert (sorted(grove.summary.joined), len(grove.passages)) == (["en", "fr"], 2 * len(STORIES))
+    assert len(set(grove.documents.select("subject", "path").rows())) == len(grove.tree) == 4
+    assert grove.related("s16-en", language="fr")[0].id == "s16-fr"
+    assert grove.place(STORIES, text_column="text")["path"].equals(grove.documents["path"])
+    assert grove.place(["A spaceship."])["path"][0] in grove.documents.filter(subject="astronomy")["path"]
+
+
+def test_a_joined_copy_takes_a_document_and_gives_one_up(tmp_path):
+    copy = tg.open(shutil.copytree(JOINED, tmp_path / "copy.grove"), threads=1, encoder=Dictionary())
+    copy.add([{"id": "new", "text": "Le marin et le bateau sont dans la vague."}])
+    copy.remove("s17-fr")
+    assert paths(copy)["new"] == paths(copy)["s2-en"]
+    check_agreement(copy)
+
+
+def files_of(*groves):
+    return {
+        (part, name)
+        for own in groves
+        for part in own.snapshot.manifest.parts
+        for segment in own.snapshot.part(part)
+        for name in segment
+    }
+
+
+def test_the_samples_hold_and_the_manual_names_every_part_and_file_that_is_written_today(tmp_path):
+    files = files_of(make(tmp_path / "one.grove"), make_joined(tmp_path / "joined.grove"))
+    assert files == files_of(tg.open(SAMPLE), tg.open(JOINED))
+    parts = {part for part, _ in files}
     page = (Path(__file__).parents[1] / "docs" / "format.md").read_text("utf-8")
-    assert written - set(re.findall(r"`([\w./]+)`", page)) == set()
+    tables = page[page.index("## Parts") : page.index("### A topic")]
+    assert parts == set(re.findall(r"`(\w+)`", "".join(re.findall(r"^\|[^|]*", tables, re.MULTILINE))))
+    # The manual describes the arrays of a model, and those of a bridge, together.
+    named = {re.sub("/.*", "/", name) for part, name in files if part != "bridge" and not name.endswith("_.npy")}
+    assert named - set(re.findall(r"`([\w./]+)`", page)) == set()

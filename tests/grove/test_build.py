@@ -167,7 +167,7 @@ def test_an_open_grove_survives_being_replaced(tmp_path):
 def test_an_interrupted_build_leaves_no_grove_and_resumes(tmp_path, monkeypatch, articles_grove, caplog):
     monkeypatch.setattr(training, "CHECKPOINT_SECONDS", 0)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(tg.HierarchicalARTM, "shares", lambda *_: (_ for _ in ()).throw(KeyboardInterrupt))
+        patch.setattr("topicgrove.grove.building.settle", lambda *_: (_ for _ in ()).throw(KeyboardInterrupt))
         tg.build(ROWS, levels=(4, 12), output=tmp_path / "g")
     assert not (tmp_path / "g").exists()
     with caplog.at_level("INFO", "topicgrove"):

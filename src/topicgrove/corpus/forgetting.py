@@ -3,7 +3,7 @@
 Term ids stay as they are, since a fitted model refers to them: a forgotten term leaves a blank behind.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import numpy as np
@@ -19,23 +19,27 @@ from topicgrove.sources.document import Document
 from topicgrove.text.words import fold_all, words_of
 
 FORGOTTEN = "[removed]"
+_READ_AT_ONCE = 2000  # rows
+
+# What was counted for some rows.
+Documents = Callable[[np.ndarray], Iterable[Document]]
 
 
-def forget(corpus: Corpus, kept: np.ndarray, remaining: Iterable[Document], folder: Path, workers: Workers) -> set[str]:
-    """Write the rows marked `kept`, whose documents are `remaining`. Return the terms that are shown no more."""
+def forget(corpus: Corpus, kept: np.ndarray, documents: Documents, folder: Path, workers: Workers) -> set[str]:
+    """Write the rows marked `kept`. Return the terms that are shown no more."""
     blocks = (shard.csr()[kept[shard.rows]] for shard in corpus.counts.shards)
     counts = ShardedMatrix.write(folder, blocks)
     listed = Document("", "", "", "\n".join([*corpus.settings.keep, *corpus.settings.drop]))
-    words = pl.concat([_words(corpus, remaining, workers), _words(corpus, [listed], workers)])
-    lexicon = corpus.lexicon.frame.filter(pl.col("word").is_in(words.implode()))
+    theirs = _among(corpus.lexicon.frame, _words(corpus, documents(np.flatnonzero(~kept)), workers))
+    gone = _unheld(corpus, _without(theirs, _words(corpus, [listed], workers)), kept, documents, workers)["word"]
+    lexicon = _without(corpus.lexicon.frame, gone)
 
     terms = corpus.vocabulary.frame
     alive = (counts.document_frequency @ corpus.vocabulary.within > 0) | terms["protected"].to_numpy()
-    for code in corpus.language_codes:
-        alive[lexicon[term_column(code)].drop_nulls().to_numpy()] = True
+    alive |= _terms_of(corpus, lexicon)
     is_phrase = terms["parts"].is_not_null().to_numpy()
     alive |= is_phrase & terms["noise"].is_not_null().to_numpy()  # the user's own, from the list to drop
-    blanked = _blanked(_respelt(terms, corpus.lexicon.frame.join(lexicon, "word", "anti")["word"]), alive)
+    blanked = _blanked(_respelt(terms, gone), alive)
 
     left_out = corpus.left_out.filter(alive[corpus.left_out["id"].to_numpy()])
     languages = corpus.row_languages[kept]
@@ -43,6 +47,50 @@ def forget(corpus: Corpus, kept: np.ndarray, remaining: Iterable[Document], fold
         folder
     )
     return set(terms["display"].filter(terms["display"] != blanked["display"]))
+
+
+def _unheld(
+    corpus: Corpus, words: pl.DataFrame, kept: np.ndarray, documents: Documents, workers: Workers
+) -> pl.DataFrame:
+    """Those rows of the lexicon whose words no kept row holds.
+
+    The counts tell which texts may hold one, and the common words are met in the first few. So little is read, unless
+    a rare word is among those that go uncounted.
+    """
+    unread, shards = kept.copy(), corpus.counts.shards
+
+    def read(rows: np.ndarray) -> pl.DataFrame:
+        unread[rows] = False
+        return _without(words, _words(corpus, documents(rows), workers))
+
+    for shard in shards:
+        while len(words):
+            holding = shard.csr() @ (corpus.vocabulary.within @ _terms_of(corpus, words))
+            rows = np.flatnonzero((holding > 0) & unread[shard.rows]) + shard.first_row
+            if not len(rows):
+                break
+            words = read(rows[:_READ_AT_ONCE])
+    for shard in shards:
+        if not _terms_of(corpus, words)[corpus.left_out["id"].to_numpy()].any():
+            break
+        words = read(np.flatnonzero(unread[shard.rows]) + shard.first_row)
+    return words
+
+
+def _terms_of(corpus: Corpus, words: pl.DataFrame) -> np.ndarray:
+    """(terms,): whether one of these rows of the lexicon stands for it."""
+    marked = np.zeros(len(corpus.vocabulary), bool)
+    for code in corpus.language_codes:
+        marked[words[term_column(code)].drop_nulls().to_numpy()] = True
+    return marked
+
+
+def _among(lexicon: pl.DataFrame, words: pl.Series) -> pl.DataFrame:
+    return lexicon.filter(pl.col("word").is_in(words.implode()))
+
+
+def _without(lexicon: pl.DataFrame, words: pl.Series) -> pl.DataFrame:
+    return lexicon.filter(~pl.col("word").is_in(words.implode()))
 
 
 def _words(corpus: Corpus, documents: Iterable[Document], workers: Workers) -> pl.Series:

@@ -3,7 +3,6 @@
 import hashlib
 import json
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,9 +13,8 @@ from topicgrove.corpus.count import count
 from topicgrove.corpus.pruning import prune
 from topicgrove.grove.describing import Terms, describe_topics, lived_in
 from topicgrove.grove.draft import Draft, write_json
-from topicgrove.grove.headings import Headings
 from topicgrove.grove.intake import take_in
-from topicgrove.grove.joining.pairs import Sharing
+from topicgrove.grove.joining.pairs import Sharing, check_pairs
 from topicgrove.grove.joining.rows import put
 from topicgrove.grove.joining.vectors import network_for, store_vectors
 from topicgrove.grove.model_counts import lengths, masked
@@ -25,7 +23,9 @@ from topicgrove.grove.reading import Split
 from topicgrove.grove.settings import Settings
 from topicgrove.grove.shelf import Shelf, shelve
 from topicgrove.grove.steering.outline import Wish
-from topicgrove.grove.summary import NAMED, Summary, apart_warning, unmixed_warning
+from topicgrove.grove.summarising import summarise
+from topicgrove.grove.summary import apart_warning, unmixed_warning
+from topicgrove.grove.topic_table import TopicTable
 from topicgrove.models.registry import describe
 from topicgrove.progress import log, stage
 from topicgrove.search.index import write_index
@@ -83,13 +83,14 @@ def indexed(draft: Draft, documents: Path, corpus: Corpus) -> Path:
 def fit_topics(draft: Draft, model: "TopicModel", starter: Starter) -> TopicTree:
     """Fit the model to the draft's documents and place them. The topics are numbered from 1."""
     from topicgrove.grove.joining.ground import lay_ground
-    from topicgrove.grove.joining.points import saved
 
     grove = draft.grove
     with stage("Choosing terms"):
         kept = prune(grove.corpus, grove.settings.pruning).kept
         terms = Terms.of(grove.corpus.vocabulary, kept)
         counts = masked(grove.corpus.counts, kept, grove.workers, draft.scratch())
+    if grove.shelf.documents["pair"].is_not_null().any():
+        check_pairs(grove.shelf.documents["pair"], grove.languages)
     ground = lay_ground(grove, model, counts, kept, draft.scratch)
     joined, apart = ground.languages.joined, ground.languages.apart
     if apart and apart != (grove.noted("joining") or {}).get("apart"):
@@ -98,18 +99,25 @@ def fit_topics(draft: Draft, model: "TopicModel", starter: Starter) -> TopicTree
     checkpoints = draft.change.checkpoints(_fingerprint(model, training, start))
     model.fit(training, terms=terms.shown, modalities=ground.modalities, clustering=start, checkpoint=checkpoints)
     draft.put(model=[_saved(draft.change.segment("model"), model, kept)])
-    draft.put(bridge=[], points=[])
-    if ground.points:
-        draft.put(bridge=[saved(draft.change.segment("bridge"), ground.bridge, ground.placer().compass)])
-        put(draft, "points", ground.points.blocks())
+    store_ground(draft, ground)
     draft.note(joining={"joined": joined, "apart": apart} if joined or apart else None)
-    tree = settle(draft, model.fitted_, counts, terms)
-    if joined and (unmixed := ground.languages.unmixed(draft.grove.placement("passages", edited=False).homes)):
+    tree = settle(draft, model.fitted_, counts)
+    if joined and (unmixed := ground.languages.unmixed(draft.grove.homes("passages", edited=False))):
         log.warning(unmixed_warning(unmixed))
     return tree
 
 
-def settle(draft: Draft, model: "Fitted", counts: ShardedMatrix, terms: Terms) -> TopicTree:
+def store_ground(draft: Draft, ground: "Ground") -> None:
+    """Once its model is fitted: the points, the bridge that gives them and the topics' centres among them."""
+    from topicgrove.grove.joining.points import saved
+
+    draft.put(bridge=[], points=[])
+    if ground.points:
+        draft.put(bridge=[saved(draft.change.segment("bridge"), ground.bridge, ground.placer().compass)])
+        put(draft, "points", ground.points.blocks())
+
+
+def settle(draft: Draft, model: "Fitted", counts: ShardedMatrix) -> TopicTree:
     """Store where every passage and document lives, and return the tree of the topics that are lived in."""
     grove, folder = draft.grove, draft.change.segment("placements")
     placer, sharing = Placer(model, grove.workers, grove.compass), Sharing.among_stored(grove)
@@ -121,35 +129,9 @@ def settle(draft: Draft, model: "Fitted", counts: ShardedMatrix, terms: Terms) -
     with stage("Naming topics"):
         passages = Placement.of(placer.narrowed(wide.shares, components), branches, folder / "passages")
         documents = passages.of_documents(document_of, lengths(counts), sharing, branches, folder / "documents")
-        evidence = terms, counts, passages, documents, placer.workers, Headings.of(grove)
-        tree = describe_topics(model, components, branches, *evidence)
+        tree = describe_topics(grove, TopicTable(model), components, branches, counts, passages, documents.homes)
     draft.put(placements=[folder])
     return tree
-
-
-def summarise(draft: Draft, unreadable: Sequence[dict[str, str]], asked_levels: list[int] | None = None) -> None:
-    grove = draft.grove
-    documents, corpus = grove.shelf.documents, grove.corpus
-    homes, shown = grove.placement("documents", edited=False).homes, grove.placement("documents").homes
-    in_language = np.bincount(corpus.row_languages, minlength=len(corpus.language_codes)).tolist()
-    summary = Summary(
-        sources=dict(documents.group_by("source", maintain_order=True).len().iter_rows()),
-        passages=len(corpus.row_languages),
-        placed=int(np.count_nonzero((homes >= 0) | (shown >= 0))),
-        without_words=documents["id"].filter((homes < 0) & (shown < 0)).head(NAMED).to_list(),
-        unreadable=list(unreadable),
-        languages=dict(zip(corpus.language_codes, in_language, strict=True)),
-        terms=len(corpus.vocabulary),
-        model_terms=len(grove.model_terms),
-        model=grove.snapshot.part("model")[0].json("model.json")["model"],
-        levels=grove.tree.level_sizes,
-        asked_levels=asked_levels,
-        hidden=int(np.count_nonzero((homes >= 0) & (shown < 0))),
-        paired=int(documents["pair"].drop_nulls().is_duplicated().sum()),
-        vectors=(grove.settings.joining.encoder or "the given vectors") if grove.vectors else None,
-        **grove.noted("joining") or {},
-    )
-    draft.note(summary=asdict(summary))
 
 
 def _saved(folder: Path, model: "TopicModel", kept: np.ndarray) -> Path:

@@ -1,7 +1,8 @@
 """From a fitted model and its placed documents to a tree of named topics."""
 
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 import polars as pl
@@ -9,24 +10,29 @@ from scipy import sparse
 
 from topicgrove.corpus.forgetting import FORGOTTEN
 from topicgrove.corpus.vocabulary import TAG, WORD, Vocabulary
-from topicgrove.grove.editing.table import TopicTable
 from topicgrove.grove.headings import Headings
 from topicgrove.grove.placing import Placement
+from topicgrove.grove.topic_table import TopicTable
 from topicgrove.shards.matrix import ShardedMatrix
-from topicgrove.shards.workers import Workers
 from topicgrove.tree.branches import Branches
 from topicgrove.tree.candidates import Lexis
-from topicgrove.tree.evidence import Evidence
+from topicgrove.tree.evidence import FEWEST_HEARD, Evidence
 from topicgrove.tree.languages import names_by_language
 from topicgrove.tree.ranking import top_terms
+from topicgrove.tree.succession import branches_of, recounted
 from topicgrove.tree.topic_tree import Topic, TopicTree, Wording
 from topicgrove.tree.word_classes import HEAD_FIRST
+
+if TYPE_CHECKING:
+    from topicgrove.grove.grove import Grove
 
 WORDS = 30
 TAGS = 10
 LEAST_TOKENS = 0.4
 # Another parent is shown where at least this part of a topic's mass comes from it.
 LEAST_PARENT_SHARE = 0.1
+# A few topics are worded anew from so many of their own passages, and so many of the others'.
+HEARD = 10_000
 
 
 def lived_in(branches: Branches, homes: np.ndarray) -> tuple[np.ndarray, Branches]:
@@ -87,54 +93,117 @@ class Terms:
 
 
 def describe_topics(
-    model: TopicTable,
+    grove: "Grove",
+    table: TopicTable,
     components: np.ndarray,
     branches: Branches,
-    terms: Terms,
     counts: ShardedMatrix,
     passages: Placement,
-    documents: Placement,
-    workers: Workers,
-    headings: Headings | None = None,
+    document_homes: np.ndarray,
 ) -> TopicTree:
+    """The tree of these `components`, numbered from 1. `counts` and `passages` have a row for each of the grove's."""
     ids = [f"t{number}" for number in range(1, len(components) + 1)]
     members = branches.members(passages.homes).tocsc()
-    evidence = Evidence(members, counts, workers)
-    sizes, document_sizes = members.sum(axis=1), branches.members(documents.homes).sum(axis=1)
-    prominence = evidence.prominence()
-    if headings is not None:
-        prominence = prominence + members[:, headings.rows].tocsr() @ headings.prominence
-    spoken = _sizes_by_language(terms, counts, members)
+    evidence = Evidence(members, counts, grove.workers)
+    tree = bare_tree(ids, table, components, branches, passages, document_homes)
+    return TopicTree(tuple(_worded(grove, table, tree.topics, branches, members, evidence, passages.shares)))
+
+
+def bare_tree(
+    ids: list[str],
+    table: TopicTable,
+    components: np.ndarray,
+    branches: Branches,
+    passages: Placement,
+    document_homes: np.ndarray,
+) -> TopicTree:
+    """The topics with their places and sizes, but without names or words."""
+    others = _other_parents(table.links()[components][:, components], branches, passages.shares.column_totals)
+    topics = (
+        Topic(
+            id=ids[topic],
+            parent=ids[parent] if parent >= 0 else None,
+            level=int(branches.levels[topic]),
+            component=int(components[topic]),
+            other_parents={ids[other]: strength for other, strength in others[topic].items()},
+        )
+        for topic, parent in enumerate(branches.parents)
+    )
+    return recounted(TopicTree(tuple(topics)), passages.homes, document_homes)
+
+
+def reworded(grove: "Grove", tree: TopicTree, passages: Placement, stale: np.ndarray) -> TopicTree:
+    """The tree with new names, words and telling passages for the topics marked `stale`.
+
+    Only they, the topics above them and the children of both are looked at, in a sample of the passages.
+    """
+    if not stale.any():
+        return tree
+    whole = branches_of(tree)
+    shown = np.flatnonzero(np.append(whole.lineage @ stale > 0, True)[whole.parents])
+    places = np.full(len(tree) + 1, -1)
+    places[shown] = np.arange(len(shown))
+    branches = Branches(places[whole.parents[shown]])
+    for below in np.flatnonzero(places[:-1] < 0):  # parents come first
+        places[below] = places[whole.parents[below]]
+    homes = places[passages.homes]
+    rows, weights = _heard(homes, stale[shown] @ branches.lineage > 0)
+    members = branches.members(homes).tocsc()
+    counts = ShardedMatrix.of(grove.corpus.counts.take(rows)[:, grove.model_terms])
+    evidence = Evidence(sparse.csc_array(members[:, rows] * weights), counts, grove.workers)
+    shares, topics = ShardedMatrix.of(passages.shares.take(rows)[:, shown]), list(tree)
+    worded = _worded(grove, grove.topic_table, [topics[own] for own in shown], branches, members, evidence, shares)
+    for position, topic in zip(shown.tolist(), worded, strict=True):
+        if stale[position]:
+            topics[position] = replace(topic, telling=rows[topic.telling].tolist())
+    return TopicTree(tuple(topics))
+
+
+def _heard(homes: np.ndarray, is_close: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A sample of the rows that have homes, and how many each speaks for. The homes that are close get more say."""
+    rows = np.flatnonzero(homes >= 0)
+    sizes = np.bincount(homes[rows], minlength=len(is_close))
+    most = np.where(is_close, HEARD / is_close.sum(), sizes * HEARD / len(rows))
+    heard = np.minimum(sizes, np.maximum(np.ceil(most), FEWEST_HEARD))
+    rows = np.random.default_rng(0).permutation(rows)
+    rows = rows[np.argsort(homes[rows], kind="stable")]
+    rows = np.sort(rows[np.arange(len(rows)) - (np.cumsum(sizes) - sizes)[homes[rows]] < heard[homes[rows]]])
+    return rows, (sizes[homes[rows]] / heard[homes[rows]]).astype(np.float32)
+
+
+def _worded(
+    grove: "Grove",
+    table: TopicTable,
+    topics: Sequence[Topic],
+    branches: Branches,
+    members: sparse.csc_array,
+    evidence: Evidence,
+    shares: ShardedMatrix,
+) -> Iterator[Topic]:
+    """`members` has a column for each of the grove's passages, and `shares` a row for each of the evidence's."""
+    terms, headings, counts = Terms.of(grove.corpus.vocabulary, grove.model_terms), Headings.of(grove), evidence.counts
+    prominence = evidence.prominence() + members[:, headings.rows].tocsr() @ headings.prominence
+    spoken = _sizes_by_language(terms, counts, evidence.members)
     names, marks = names_by_language(prominence, spoken, branches, terms.lexis(counts))
-    telling = evidence.telling(marks, passages.shares)
+    telling = replace(evidence, members=evidence.members.sign()).telling(marks, shares)
+    components = np.array([topic.component for topic in topics])
 
     def likeliest(columns: np.ndarray, n: int) -> list[dict[str, float]]:
-        return _likeliest(model, components, columns, terms.shown, counts, passages.shares, n)
+        return _likeliest(table, components, columns, terms.shown, counts, shares, n)
 
     words = {code: likeliest(terms.columns(WORD, code), WORDS) for code in spoken}
     tags = likeliest(terms.columns(TAG), TAGS)
-    others = _other_parents(model.links()[components][:, components], branches, passages.shares.column_totals)
-    topics = []
-    for topic, parent in enumerate(branches.parents):
-        language, *further = names[topic]
-        topics.append(
-            Topic(
-                id=ids[topic],
-                parent=ids[parent] if parent >= 0 else None,
-                level=int(branches.levels[topic]),
-                name=names[topic][language] or ids[topic],
-                documents=int(document_sizes[topic]),
-                passages=int(sizes[topic]),
-                words=words[language][topic],
-                tags=tags[topic],
-                other_parents={ids[other]: strength for other, strength in others[topic].items()},
-                telling=telling[topic],
-                component=int(components[topic]),
-                language=language,
-                translations={code: Wording(names[topic][code], words[code][topic]) for code in further},
-            )
+    for place, topic in enumerate(topics):
+        language, *further = names[place]
+        yield replace(
+            topic,
+            name=names[place][language] or topic.id,
+            words=words[language][place],
+            tags=tags[place],
+            telling=telling[place],
+            language=language,
+            translations={code: Wording(names[place][code], words[code][place]) for code in further},
         )
-    return TopicTree(tuple(topics))
 
 
 def _sizes_by_language(terms: Terms, counts: ShardedMatrix, members: sparse.csc_array) -> dict[str, np.ndarray]:
@@ -149,7 +218,7 @@ def _sizes_by_language(terms: Terms, counts: ShardedMatrix, members: sparse.csc_
 
 
 def _likeliest(
-    model: TopicTable,
+    table: TopicTable,
     components: np.ndarray,
     columns: np.ndarray,
     shown: list[str],
@@ -166,7 +235,7 @@ def _likeliest(
     result: list[dict[str, float]] = []
     # A few topics at a time, so that no second copy of Φ is made.
     for some in np.array_split(components, -(-len(components) // 32)):
-        block = model.components_[some][:, columns]
+        block = table.words(some)[:, columns]
         block = block / np.maximum(block.sum(axis=1, keepdims=True), 1e-30)
         for weights, best in zip(block, top_terms(block, n), strict=True):
             # A topic of a few short documents has fewer than n terms of its own; the rest is smoothing.

@@ -7,21 +7,19 @@ from pathlib import Path
 from typing import Any
 
 from topicgrove.grove.grove import Grove
-from topicgrove.grove.model_counts import masked
-from topicgrove.shards.matrix import ShardedMatrix
 from topicgrove.store.change import Change
 from topicgrove.store.manifest import Manifest
 from topicgrove.store.snapshot import Segment, Snapshot
 
 
 class Draft:
-    def __init__(self, change: Change, threads: int | None, base: Snapshot | None = None) -> None:
+    def __init__(self, change: Change, threads: int | None, base: Grove | None = None) -> None:
         self.change, self._threads, self._numbers = change, threads, count()
-        self.grove = Grove(base or Snapshot(change.grove, Manifest(0, {}, {}), {}), threads)
+        self.grove = base or Grove(Snapshot(change.grove, Manifest(0, {}, {}), {}), threads)
 
     def put(self, **parts: Sequence[Path | Segment]) -> None:
         """Give these parts these segments, or none."""
-        self.grove = Grove(self.grove.snapshot.with_parts(parts), self._threads)
+        self.grove = Grove(self.grove.snapshot.with_parts(parts), self._threads, self.grove)
 
     def note(self, **notes: Any) -> None:
         """Set some of what `Grove.noted` gives. None deletes a note."""
@@ -37,10 +35,6 @@ class Draft:
 
     def scratch(self) -> Path:
         return self.change.scratch(str(next(self._numbers)))
-
-    def model_counts(self) -> ShardedMatrix:
-        """As the grove's own, but on disk."""
-        return masked(self.grove.corpus.counts, self.grove.model_terms, self.grove.workers, self.scratch())
 
     def commit(self) -> Snapshot:
         snapshot = self.grove.snapshot

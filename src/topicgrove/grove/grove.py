@@ -36,7 +36,10 @@ class Grove(Parts):
 
     @property
     def encoder(self) -> "Network | None":
-        """What encodes new texts and queries: the one set here, by name or as an object, else the build's named one."""
+        """What encodes new texts and queries: the one set here, by name or as an object, else the build's named one.
+
+        It is never downloaded here, since the name may come from whoever sent the grove.
+        """
         from topicgrove.grove.joining.encoder import network_of
 
         return network_of(self.settings.joining.encoder if self._encoder is None else self._encoder)
@@ -99,7 +102,7 @@ class Grove(Parts):
     @property
     def topic_term(self) -> "np.ndarray":
         """p(term | topic), with the rows of `topics` and a column for each row of `vocabulary`."""
-        return self.topic_table.components_[[topic.component for topic in self.tree]]
+        return self.topic_table.words([topic.component for topic in self.tree])
 
     def text(self, id: str, source: str | None = None) -> str:
         """A stored document's text. An id that several sources use needs its source."""
@@ -196,11 +199,12 @@ class Grove(Parts):
         from topicgrove.store.change import amending
 
         with show_progress(someone_watches()), amending(self.path) as change:
-            draft = Draft(change, self._threads, change.base)
-            draft.grove.encoder = self._encoder
+            base = Grove(change.base, self._threads, self)
+            base.encoder = self._encoder
+            draft = Draft(change, self._threads, base)
             yield draft
-            snapshot = change.base if draft.grove.snapshot is change.base else draft.commit()
-        self.__dict__ = vars(Grove(snapshot, self._threads)) | {"_encoder": self._encoder}
+            snapshot = change.base if draft.grove is base else draft.commit()
+        self.__dict__ = vars(Grove(snapshot, self._threads, base)) | {"_encoder": self._encoder}
 
     def build_taxonomy(self, **options: Any) -> "Taxonomy":
         """Find the is-a pairs and store them in the grove. The options are the flags of `topicgrove taxonomy build`."""

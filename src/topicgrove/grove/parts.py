@@ -17,11 +17,11 @@ if TYPE_CHECKING:
     import polars as pl
 
     from topicgrove.corpus.corpus import Corpus
-    from topicgrove.grove.editing.table import TopicTable
     from topicgrove.grove.joining.rows import Rows
     from topicgrove.grove.placed import Placed
     from topicgrove.grove.placing import Placement
     from topicgrove.grove.shelf import Shelf
+    from topicgrove.grove.topic_table import TopicTable
     from topicgrove.models.base import TopicModel
     from topicgrove.models.fitted import Fitted
     from topicgrove.models.joining.bridge import Bridge
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
 
 # What is read from one part alone, and so holds for as long as that part keeps its segments.
-_READ_FROM = {"shelf": "documents", "corpus": "corpus"} | dict.fromkeys(("model", "fitted_model", "model_terms"), "model")
+_READ_FROM = {"shelf": "documents", "corpus": "corpus", "fitted_model": "model", "model_terms": "model"}
 
 
 class Parts:
@@ -88,7 +88,9 @@ class Parts:
         """Each document's language as it was detected. In `documents`, a source's own column may have that name."""
         import polars as pl
 
-        return pl.Series(self.corpus.languages[self.shelf.passages["document"].is_first_distinct().to_numpy()])
+        codes = self._part("corpus").json("corpus.json")["languages"]
+        places = np.concatenate([segment.array("languages.npy") for segment in self._snapshot.part("corpus")])
+        return pl.Series(codes).gather(places[self.shelf.passages["document"].is_first_distinct().to_numpy()])
 
     @cached_property
     def workers(self) -> "Workers":
@@ -159,16 +161,27 @@ class Parts:
     def placement(self, rows: str, *, edited: bool = True) -> "Placement":
         """The shares and homes of the "documents" or the "passages", among the topics of `tree` or of `fitted_tree`."""
         from topicgrove.grove.placing import Placement
+        from topicgrove.shards.matrix import ShardedMatrix
+        from topicgrove.shards.stack import stacked
 
-        part = "edited" if edited and self._snapshot.has("edited") else "placements"
-        return Placement.open(self._snapshot.part(part), rows)
+        shares = stacked([ShardedMatrix.read(*place) for place in self._placed(rows, edited)])
+        return Placement(shares, self.homes(rows, edited=edited))
+
+    def homes(self, rows: str, *, edited: bool = True) -> np.ndarray:
+        """Those of `placement`, without its shares."""
+        return np.concatenate([segment.array(f"{own}homes.npy") for segment, own in self._placed(rows, edited)])
+
+    def _placed(self, rows: str, edited: bool) -> list[tuple[Segment, str]]:
+        """Each segment, and its folder for these rows. One whose passages are whole documents holds only the first."""
+        segments = self._snapshot.part("edited" if edited and self._snapshot.has("edited") else "placements")
+        return [(segment, f"{rows}/" if f"{rows}/homes.npy" in segment else "passages/") for segment in segments]
 
     @cached_property
     def topic_table(self) -> "TopicTable":
-        """The words and links of the topics, by each one's `component`: the model's own, unless they were edited."""
-        from topicgrove.grove.editing.table import EditedTable
+        from topicgrove.grove.topic_table import Blends, TopicTable
 
-        return EditedTable.open(self._part("edited_topics")) if self._snapshot.has("edited") else self.fitted_model
+        blends = Blends.open(self._part("edited_topics")) if self._snapshot.has("edited_topics") else None
+        return TopicTable(self.fitted_model, blends)
 
     @cached_property
     def vectors(self) -> "Rows | None":

@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 import polars as pl
 
-from topicgrove.errors import InputError
 from topicgrove.grove.placing import Placement
 from topicgrove.tree.topic_tree import TopicTree
 
@@ -25,15 +23,6 @@ class Placed:
     def shares(self, level: int | None = None) -> pl.DataFrame:
         """The keys, with a column of shares for each topic of the level, or of all levels."""
         topics = list(self.tree) if level is None else self.tree.level(level)
-        if not topics:
-            raise InputError(f"There is no level {level}. This grove has levels 1 to {len(self.tree.level_sizes)}.")
         columns = [self.tree.positions[topic.id] for topic in topics]
         values = self.placement.shares.csr()[:, columns].toarray()
         return self.keys.hstack(pl.DataFrame(values, [topic.id for topic in topics], orient="row"))
-
-    def long_shares(self, level: int) -> pl.DataFrame:
-        """A row for each share of the level that is not zero: the keys, `topic` and `share`."""
-        topics = self.tree.level(level)
-        entries = self.placement.shares.csr()[:, [self.tree.positions[topic.id] for topic in topics]].tocoo()
-        ids = pl.Series([topic.id for topic in topics]).gather(entries.col)
-        return self.keys[entries.row].with_columns(topic=ids, share=np.asarray(entries.data))

@@ -1,8 +1,9 @@
 """From counts to shares and homes. What a build stores and what `place` answers both come from here."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -11,14 +12,14 @@ from scipy import sparse
 
 from topicgrove.grove.model_counts import lengths
 from topicgrove.progress import stage
-from topicgrove.shards.folder import Folder
 from topicgrove.shards.matrix import Shard, ShardedMatrix, compressed
-from topicgrove.shards.stack import stacked
 from topicgrove.shards.workers import Workers
 from topicgrove.tree.branches import Branches
+from topicgrove.tree.succession import branches_of
 from topicgrove.tree.topic_tree import TopicTree
 
 if TYPE_CHECKING:
+    from topicgrove.grove.grove import Grove
     from topicgrove.grove.joining.pairs import Sharing
     from topicgrove.grove.joining.rows import Rows
     from topicgrove.models.fitted import Fitted
@@ -65,18 +66,22 @@ class Placement:
         if are_whole(document_of):
             return self
         weights = np.where(lengths > 0, lengths, 1) * (self.homes >= 0)
-        weights = weights / np.maximum(np.bincount(document_of, weights), 1e-30)[document_of]
-        mean = sparse.csr_array((weights.astype(np.float32), (document_of, np.arange(len(document_of)))))
-        shares = ShardedMatrix.of(mean @ self.shares.csr())
-        blocks = (shard.csr().toarray() for shard in shares.shards)
-        return self.of(sharing.shared(self.of(blocks, branches)) if sharing else blocks, branches, folder)
+        weights = (weights / np.maximum(np.bincount(document_of, weights), 1e-30)[document_of]).astype(np.float32)
 
-    @classmethod
-    def open(cls, segments: Sequence[Folder], name: str) -> Self:
-        """The "passages" or the "documents". A segment in which they are the same holds only the first."""
-        places = [(segment, name if f"{name}/homes.npy" in segment else "passages") for segment in segments]
-        shares = stacked([ShardedMatrix.read(segment, f"{own}/") for segment, own in places])
-        return cls(shares, np.concatenate([segment.array(f"{own}/homes.npy") for segment, own in places]))
+        def blocks() -> Iterator[np.ndarray]:
+            # The documents that begin in each shard of passages.
+            bounds = np.unique([*(document_of[shard.first_row] for shard in self.shares.shards), document_of[-1] + 1])
+            for first, last in pairwise(bounds.tolist()):
+                rows = slice(*np.searchsorted(document_of, [first, last]).tolist())
+                mean = sparse.csr_array((weights[rows], (document_of[rows] - first, np.arange(rows.stop - rows.start))))
+                yield (mean @ self.shares.shard(rows.start, rows.stop).csr()).toarray()
+
+        return self.of(sharing.shared(self.of(blocks(), branches)) if sharing else blocks(), branches, folder)
+
+    def only(self, kept: np.ndarray, folder: Path) -> Self:
+        """The rows that are marked."""
+        shards = (shard for shard in self.shares.shards if kept[shard.rows].any())
+        return self.given((shard.csr()[kept[shard.rows]] for shard in shards), self.homes[kept], folder)
 
     @classmethod
     def given(cls, blocks: Iterable[sparse.csr_array], homes: np.ndarray, folder: Path | None = None) -> Self:
@@ -85,6 +90,14 @@ class Placement:
         if folder:
             np.save(folder / "homes.npy", homes)
         return cls(shares, homes)
+
+
+def keep_placements(grove: "Grove", kept: np.ndarray, folder: Path) -> None:
+    """Write the segment of fitted placements that holds the documents marked `kept`."""
+    passages = kept[grove.shelf.document_of]
+    grove.placement("passages", edited=False).only(passages, folder / "passages")
+    if passages.sum() > kept.sum():
+        grove.placement("documents", edited=False).only(kept, folder / "documents")
 
 
 @dataclass(frozen=True)
@@ -131,7 +144,7 @@ class Placer:
         folder: Path | None = None,
     ) -> Placement:
         """The documents among the topics of a fitted tree: in `folder`, with their passages, or else in memory."""
-        branches, components = Branches(np.array(tree.parent_positions)), np.array([topic.component for topic in tree])
+        branches, components = branches_of(tree), np.array([topic.component for topic in tree])
         blocks = self.narrowed(Placement.of(self.blocks(counts, points), self.branches).shares, components)
         if sharing and are_whole(document_of):
             blocks, sharing = sharing.shared(Placement.of(blocks, branches)), None

@@ -3,24 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from topicgrove.errors import InputError
-from topicgrove.grove.building import fit_topics, summarise
+from topicgrove.grove.building import fit_topics
 from topicgrove.grove.draft import Draft
 from topicgrove.grove.grove import Grove
 from topicgrove.grove.growing.refitting import inherit
 from topicgrove.grove.joining.vectors import store_vectors
-from topicgrove.grove.placing import Placement
+from topicgrove.grove.placing import keep_placements
 from topicgrove.grove.settings import Settings
 from topicgrove.grove.steering.guide import Guide
 from topicgrove.grove.steering.outline import Wish
+from topicgrove.grove.summarising import summarise
 from topicgrove.models.base import TopicModel
 from topicgrove.progress import log, stage
-from topicgrove.shards.matrix import MOST_ROWS
 from topicgrove.store.change import Change
 from topicgrove.store.snapshot import Snapshot
 from topicgrove.tree.edits import log_to_json
@@ -55,7 +54,7 @@ def refit_grove(
     tree = fit_topics(draft, model, guide.start)
     names = guide.names(tree)
     _cut_placements(draft)
-    inherit(draft, old.fitted_tree, old.placement("passages", edited=False).homes, tree, old.shelf.bounds[-1])
+    inherit(draft, old.fitted_tree, old.homes("passages", edited=False), tree, old.shelf.bounds[-1])
     fitted = draft.grove.fitted_tree
     names = [replace(name, topic=fitted.topics[tree.positions[name.topic]].id) for name in names]
     draft.note(edits=log_to_json([*old.edits, *names]) or None)
@@ -73,15 +72,8 @@ def _cut_placements(draft: Draft) -> None:
     if len(bounds) == 2:
         return
     folders = []
-    for documents in pairwise(bounds):
+    for first, last in pairwise(bounds):
         folders.append(draft.change.segment("placements"))
-        first, last = np.searchsorted(grove.shelf.document_of, documents).tolist()
-        _write(grove.placement("passages"), first, last, folders[-1] / "passages")
-        if last - first > documents[1] - documents[0]:
-            _write(grove.placement("documents"), *documents, folders[-1] / "documents")
+        documents = np.isin(np.arange(bounds[-1]), np.arange(first, last))
+        keep_placements(grove, documents, folders[-1])
     draft.put(placements=folders)
-
-
-def _write(whole: Placement, first: int, last: int, folder: Path) -> None:
-    blocks = (whole.shares.shard(row, min(row + MOST_ROWS, last)).csr() for row in range(first, last, MOST_ROWS))
-    Placement.given(blocks, whole.homes[first:last], folder)

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, cached_property
-from itertools import accumulate, islice
+from itertools import accumulate, islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,7 @@ from topicgrove.sources.document import Document, Passage
 from topicgrove.text.ranges import ranges
 
 _BATCH = 256
+_COPIED = 2**22  # bytes at a time
 # A frame without columns would lose its number of rows. Sources strip the names of their columns, so none has this one.
 _ROW = " row"
 _DOCUMENTS: dict[str, Any] = {
@@ -90,8 +91,13 @@ def content(document: Document) -> bytes:
 def _metadata(documents: list[Document]) -> pl.DataFrame:
     names = dict.fromkeys(name for document in documents for name in document.metadata)
     columns = {name: [document.metadata.get(name) for document in documents] for name in names}
-    rows = pl.Series(_ROW, range(len(documents)), pl.Int16)
-    return pl.DataFrame([rows, *(pl.Series(name, values, strict=False) for name, values in columns.items())])
+    return pl.DataFrame(
+        [_row_column(len(documents)), *(pl.Series(*column, strict=False) for column in columns.items())]
+    )
+
+
+def _row_column(n_rows: int) -> pl.Series:
+    return pl.zeros(n_rows, pl.Int16, eager=True).alias(_ROW)
 
 
 class Shelf:
@@ -150,6 +156,27 @@ class Shelf:
                 text = self.text(row)
                 document = Document(source, id, text, title, numbered, tuple(tags), terms, date, metadata, pair)
                 yield Split(document, [Passage(*span) for span in islice(spans, n_passages)])
+
+    def write_only(self, kept: np.ndarray, folder: Path) -> None:
+        """One segment with the documents marked `kept`, less the columns in which none of them has a value."""
+        for name, ends_name in (_TEXTS, _TERMS):
+            ends = [np.append(0, self._array(segment, ends_name)) for segment in range(len(self._segments))]
+            np.save(folder / ends_name, np.cumsum(np.concatenate([*map(np.diff, ends)])[kept]))
+            with ArrayWriter(folder / name, np.uint8) as strings:
+                for segment, own, (first, last) in zip(self._segments, ends, pairwise(self.bounds), strict=True):
+                    runs = np.flatnonzero(np.diff(kept[first:last], prepend=False, append=False)).reshape(-1, 2)
+                    for start, stop in own[runs].tolist():
+                        for at in range(start, stop, _COPIED):
+                            strings.append(np.frombuffer(segment.read(name, at, min(at + _COPIED, stop)), np.uint8))
+        columns = [own for own in (column.filter(kept) for column in self.metadata) if own.is_not_null().any()]
+        passages = self.passages.with_columns(document=(np.cumsum(kept) - 1)[self.document_of])
+        self.documents.filter(kept).write_parquet(folder / "documents.parquet")
+        pl.DataFrame([_row_column(int(kept.sum())), *columns]).write_parquet(folder / "metadata.parquet")
+        passages.filter(kept[self.document_of]).write_parquet(folder / "passages.parquet")
+
+    def counted(self, passages: np.ndarray) -> Iterator[Document]:
+        """What was counted for these passages, and for the others of their documents."""
+        return (own for split in self.splits(np.unique(self.document_of[passages])) for own in split.counted())
 
     def rows_of(self, keys: Sequence[Sequence[str]]) -> np.ndarray:
         """The row of each source and id, or -1."""

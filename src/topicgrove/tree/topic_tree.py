@@ -22,14 +22,14 @@ class Topic:
     id: str  # "t" and a number, so that no spreadsheet takes a path for a date
     parent: str | None  # the main parent
     level: int  # from 1
-    name: str
-    documents: int  # whose home is this topic or lies under it
-    passages: int  # likewise; the same as `documents` unless they were split
-    words: dict[str, float]  # p(word | topic), likeliest first
-    tags: dict[str, float]
-    other_parents: dict[str, float]  # the part of this topic that comes from each
-    telling: list[int]  # the rows of its most telling passages
-    component: int  # its row in the model's `components_`
+    name: str = ""
+    documents: int = 0  # whose home is this topic or lies under it
+    passages: int = 0  # likewise; the same as `documents` unless they were split
+    words: dict[str, float] = field(default_factory=dict)  # p(word | topic), likeliest first
+    tags: dict[str, float] = field(default_factory=dict)
+    other_parents: dict[str, float] = field(default_factory=dict)  # the part of this topic that comes from each
+    telling: list[int] = field(default_factory=list)  # the rows of its most telling passages
+    component: int = 0  # its row in the grove's `topic_table`
     language: str = ""  # of its name and words: the grove's largest language, unless it has too few documents in that
     translations: dict[str, Wording] = field(default_factory=dict)  # in its other languages
 
@@ -48,6 +48,11 @@ class Topic:
         others = self.wordings
         own = others.pop(code)
         return replace(self, name=own.name, words=own.words, language=code, translations=others)
+
+    def worded_as(self, other: "Topic") -> Self:
+        """With its names, words and telling passages."""
+        fields = "name", "words", "tags", "telling", "language", "translations"
+        return replace(self, **{name: getattr(other, name) for name in fields})
 
     def top_words(self, n: int = 10) -> list[str]:
         return list(self.words)[:n]
@@ -120,7 +125,9 @@ class TopicTree:
         return [len(self.level(level)) for level in range(1, max(topic.level for topic in self) + 1)]
 
     def level(self, level: int) -> list[Topic]:
-        return [topic for topic in self if topic.level == level]
+        if topics := [topic for topic in self if topic.level == level]:
+            return topics
+        raise InputError(f"There is no level {level}. This grove has levels 1 to {len(self.level_sizes)}.")
 
     def children(self, parent: Topic | None = None) -> list[Topic]:
         """The children of a topic, or the top level."""

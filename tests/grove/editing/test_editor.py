@@ -1,10 +1,12 @@
 import json
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 
 import topicgrove as tg
-from tests.articles import articles, read_csv
+from tests.articles import SUBJECTS, articles, read_csv
 from tests.groves import check_agreement, copy_of, paths, topic_about
 from topicgrove.views.map.data import map_data
 
@@ -81,6 +83,32 @@ def test_a_leaf_splits_by_its_documents_and_a_parent_by_its_children(grove):
     check_place_agrees(grove)
     grove.edit.undo()
     assert list(grove.edit.split(food).children) == ["t19"]
+
+
+def test_an_edit_words_only_its_own_topics_anew_and_a_sample_is_enough(grove, articles_grove, monkeypatch):
+    monkeypatch.setattr("topicgrove.grove.describing.HEARD", 40)
+    monkeypatch.setattr("topicgrove.grove.describing.FEWEST_HEARD", 12)
+    wine, fish = leaf(grove, "grape"), leaf(grove, "salmon")
+    grove.edit.merge(wine, fish)
+    grove.edit.split(wine)
+    for topic in grove.tree:
+        if topic.id in articles_grove.tree.positions:
+            assert topic.wordings == articles_grove.tree[topic.id].wordings or topic.id == wine
+        if topic.id in (wine, "t17"):
+            (subject,) = subjects(grove, topic.id)
+            assert topic.name.lower().replace(",", "").split()[0] in SUBJECTS["food"][subject]
+            assert grove.documents["subject"].gather(topic.telling).to_list() == [subject] * 10
+    assert len(grove.topic_table.blends.words) <= 2
+
+
+def test_a_new_name_and_its_undoing_load_no_heavy_library(grove):
+    code = (
+        "import sys; from topicgrove.cli import main; "
+        "main(['edit', sys.argv[1], 'rename', 't1', 'X']); main(['edit', sys.argv[1], 'undo']); "
+        "print(sorted({'scipy', 'polars', 'numba', 'sklearn'} & sys.modules.keys()))"
+    )
+    lines = subprocess.check_output([sys.executable, "-c", code, grove.path], text=True).splitlines()
+    assert (lines[0], lines[-1]) == ("Done: rename t1 to X.", "[]")
 
 
 def test_a_topic_moves_with_its_documents(grove):

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 import topicgrove as tg
@@ -60,6 +61,50 @@ def test_the_other_documents_keep_their_homes_and_shares(articles_grove, tmp_pat
     assert paths(grove) == {id: path for id, path in before.items() if id not in ("a000", "a007")}
     assert grove.shares().select(shares.columns).equals(shares.filter(~shares["id"].is_in(["a000", "a007"])))
     assert {topic.id: topic.name for topic in grove.tree} == {topic.id: topic.name for topic in articles_grove.tree}
+
+
+def test_a_word_goes_with_the_last_text_that_holds_it_even_uncounted_or_in_a_phrase(monkeypatch):
+    monkeypatch.setattr("topicgrove.corpus.forgetting._READ_AT_ONCE", 3)
+    monkeypatch.setattr("topicgrove.shards.matrix.MOST_ROWS", 16)
+    notice = " Kindly forward this bulletin to your colleagues and tell them to subscribe to our weekly digest today."
+    rows = [row | {"text": row["text"] + notice} for row in articles(96)]
+    rows[0]["text"] += " Whereupon amongst comets, galaxies and a quokka subscribe the sea lion."
+    rows[-1]["text"] += " Amongst comets."
+    rows[50]["text"] = f"A sea lion. {rows[50]['text']}"
+    grove = tg.build(rows, levels=4, keep=["sea lions"], threads=1)
+    before, counts = set(grove.corpus.lexicon.frame["word"]), grove.corpus.counts.csr()[1:]
+    assert {"whereupon", "amongst", "subscribe"} & set(grove.dropped()["term"])
+    assert "sea lion" in grove.corpus.vocabulary.keys
+    grove.remove("a000")
+    assert before - set(grove.corpus.lexicon.frame["word"]) == {"whereupon", "galaxies", "quokka"}
+    assert (grove.corpus.recount(grove.shelf.counted(np.arange(95)), grove.workers) != counts).nnz == 0
+
+
+def test_a_topic_shows_other_documents_and_words_for_those_that_went(tmp_path):
+    rows = articles(96)
+    rows[0]["text"] += " Zanzibarite." * 30
+    grove = tg.build(rows, levels=4, min_documents=1, threads=1)
+    before = {topic.id: grove.documents["id"].gather(topic.telling).to_list() for topic in grove.tree}
+    science, sport = (paths(grove)[id] for id in ("a000", "a003"))
+    assert "zanzibarite" in str(grove.tree[science].words).lower()
+    grove.remove(["a000", before[sport][0]])
+    assert b"zanzibarite" not in everything_in(grove.path)
+    for topic in grove.tree:
+        telling = grove.documents[topic.telling]
+        assert (len(telling), set(telling["path"])) == (10, {topic.id})
+        assert topic.id in (science, sport) or telling["id"].to_list() == before[topic.id]
+
+
+def test_documents_of_several_passages_and_segments_keep_all_that_is_theirs():
+    rows = [row | {"text": row["text"].replace(". ", ".\f", number % 3)} for number, row in enumerate(articles(99))]
+    grove = tg.build(rows[:96], levels=4, split="page", threads=1)
+    grove.add(rows[96:])
+    tables, gone = (grove.documents, grove.passages, grove.shares()), ["a001", "a002", "a095", "a097"]
+    grove.remove(gone)
+    for before, after in zip(tables, (grove.documents, grove.passages, grove.shares()), strict=True):
+        assert after.equals(before.filter(~before["id"].is_in(gone)))
+    assert [*map(grove.text, grove.documents["id"])] == [row["text"] for row in rows if row["id"] not in gone]
+    check_agreement(grove)
 
 
 def test_the_id_of_an_emptied_topic_is_never_used_again(articles_grove, tmp_path):

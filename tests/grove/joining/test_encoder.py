@@ -64,6 +64,29 @@ def test_a_grove_is_searched_by_words_where_its_encoder_cannot_be_had(command, t
         grove.add(["A comet in the sky."])
 
 
+def test_only_a_build_that_is_given_the_name_may_download(tmp_path, monkeypatch, caplog):
+    rows, folder, downloads = translations(24, paired=0), tmp_path / "sent.grove", []
+    vectors = Dictionary().encode([row["text"] for row in rows])
+    tg.build(rows, text_column="text", encoder="their/model", vectors=vectors, levels=6, output=folder)
+
+    def load(name, *, local_files_only, trust_remote_code):
+        downloads.extend([] if local_files_only else [name])
+        raise OSError("No such model.")
+
+    monkeypatch.setattr(pytest.importorskip("sentence_transformers"), "SentenceTransformer", load)
+    grove = tg.open(folder)
+    assert grove.search("comet").total
+    assert "hf download -- their/model" in caplog.text
+    for use in (grove.place, grove.add):
+        with pytest.raises(InputError, match="hf download -- their/model"):
+            use(["A comet in the sky."])
+    tg.build(grove, levels=3)
+    assert downloads == []
+    with pytest.raises(InputError, match="No such model"):
+        tg.build(grove, encoder="my/model")
+    assert downloads == ["my/model"]
+
+
 def test_an_array_is_no_encoder(articles_csv):
     with pytest.raises(InputError, match="An array is `vectors`"):
         tg.build(articles_csv, encoder=np.ones((360, 4)))

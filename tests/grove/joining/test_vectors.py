@@ -127,6 +127,22 @@ def test_nothing_is_encoded_twice_and_a_removed_vector_is_gone(tmp_path):
     assert tops(tg.open(grove.path, encoder=encoder).place(["A spaceship."])) == tops(grove.documents[:1])
 
 
+def test_no_mean_or_centre_tells_of_a_removed_vector():
+    """Two groves that differ in one vector alone are the same without it."""
+    vectors, groves = vectors_of(ROWS[:90]), []
+    for secret in (0.3, -0.3):
+        own = vectors.copy()
+        own[7, ::2] += secret * np.abs(own[7]).mean()
+        groves.append(build(ROWS[:90], vectors=own, levels=6))
+    assert not np.array_equal(groves[0].bridge.vector_means, groves[1].bridge.vector_means)
+    for grove in groves:
+        assert grove.remove(ROWS[7]["id"]).moved == 0
+    one, other = ([own.bridge.vector_means, np.sort(own.compass.centres), own.points[:]] for own in groves)
+    for arrays in zip(one, other, strict=True):
+        np.testing.assert_array_equal(*arrays)
+    assert grove.shares(ROWS[:7], text_column="text", vectors=own[:7]).equals(grove.shares()[:7])
+
+
 def test_the_centre_of_a_topic_goes_with_its_last_document():
     grove = build(ROWS[:180], vectors=vectors_of(ROWS[:180]))
     before = len(grove.compass.topics)

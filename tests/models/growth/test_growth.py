@@ -70,6 +70,17 @@ def planted(*subjects):
     return ShardedMatrix.of(sparse.csr_array(counts))
 
 
+def test_the_top_level_still_fits_a_screen_after_many_new_subjects_and_each_has_a_leaf():
+    counts = planted(*((subject,) for subject in range(44)))
+    clusterer, tree = Clusterer(counts, False, 0, Workers(1)), Node(leaves_for(range(12)))
+    for known in range(12, 44, 4):
+        tree = merged(tree, 24 * known, np.arange(24 * known, 24 * (known + 4)), clusterer)
+    assert len(tree.children) == 20 < tree.n_leaves
+    main_subjects = [np.bincount(leaf.own // 24).argmax() for leaf in tree.leaves()]
+    assert sorted(main_subjects) == list(range(44))
+    assert len(tree.rows) == 24 * 44
+
+
 def leaves_for(numbers):
     return [Node(own=np.arange(24 * number, 24 * number + 24)) for number in numbers]
 

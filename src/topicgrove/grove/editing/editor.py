@@ -4,10 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from topicgrove.errors import InputError
-from topicgrove.grove.building import summarise
 from topicgrove.grove.draft import Draft
-from topicgrove.grove.editing.rebuilding import replay_edits
 from topicgrove.grove.grove import Grove
+from topicgrove.grove.summarising import summarise_edit
 from topicgrove.tree.edits import Edit, Hide, Merge, Move, Refile, Rename, checked_name, log_to_json
 
 Reference = str | int  # a topic's id, path or name
@@ -107,4 +106,15 @@ def _relog(draft: Draft, edits: list[Edit], changed: Edit) -> None:
     draft.note(edits=log_to_json(edits) or None)
     if not isinstance(changed, Rename):
         replay_edits(draft)
-        summarise(draft, draft.grove.summary.unreadable)
+        summarise_edit(draft)
+
+
+def replay_edits(draft: Draft) -> None:
+    """Make the edited tree follow the fitted one and the log. Names alone need none."""
+    if all(isinstance(edit, Rename) for edit in draft.grove.edits):
+        draft.put(edited=[], edited_topics=[])
+        draft.note(edited=None)
+    else:
+        from topicgrove.grove.editing.rebuilding import rebuild
+
+        rebuild(draft)

@@ -1,23 +1,25 @@
 """The edited tree, with its placements and its words, made anew from the fitted one and the log."""
 
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 from scipy import sparse
 
 from topicgrove.errors import InputError
-from topicgrove.grove.describing import Terms, describe_topics
+from topicgrove.grove.describing import bare_tree, reworded
 from topicgrove.grove.draft import Draft
 from topicgrove.grove.editing.replay import Divider, Replay, of_documents, stored_counts
-from topicgrove.grove.editing.table import EditedTable
 from topicgrove.grove.grove import Grove
-from topicgrove.grove.headings import Headings
 from topicgrove.grove.joining.pairs import Sharing
 from topicgrove.grove.placing import Placement
+from topicgrove.grove.topic_table import Blends
+from topicgrove.shards.matrix import ShardedMatrix
 from topicgrove.tree.branches import Branches
-from topicgrove.tree.edits import Rename, still_named
+from topicgrove.tree.edits import still_named
 from topicgrove.tree.reshaping import Division
-from topicgrove.tree.succession import STILL_NAMED, branches_of, overlaps, with_ids
+from topicgrove.tree.succession import STILL_NAMED, branches_of, overlaps
+from topicgrove.tree.topic_tree import TopicTree
 
 # A topic whose documents overlap this much with what they were keeps the model's words.
 UNCHANGED = 0.98
@@ -25,29 +27,30 @@ UNCHANGED = 0.98
 PRIOR_COUNT = 0.5
 
 
-def replay_edits(draft: Draft) -> None:
-    grove = draft.grove
-    if all(isinstance(edit, Rename) for edit in grove.edits):
-        draft.put(edited=[], edited_topics=[])
-        draft.note(edited=None)
-        return
+def rebuild(draft: Draft) -> None:
+    grove, fitted = draft.grove, draft.grove.fitted_tree
     replay = Replay(grove)
     plots = [_in_plots(draft, replay, segment) for segment in range(len(grove.shelf.bounds) - 1)]
     ids, branches = _lived_in(replay, plots)
     draft.put(edited=[_written(draft, replay, own, ids, branches) for own in plots])
 
-    fitted, passages, documents = grove.fitted_tree, *map(draft.grove.placement, ("passages", "documents"))
-    overlap = overlaps(branches_of(fitted), grove.placement("passages", edited=False).homes, branches, passages.homes)
-    kept = {id: overlap[fitted.positions[id], place] for place, id in enumerate(ids) if id in fitted.positions}
-    edges = _edges(grove, ids, branches, passages.shares.column_totals)
-    table = EditedTable(_components(grove, replay, ids, branches, kept), edges)
-    terms, rows = Terms.of(grove.corpus.vocabulary, grove.model_terms), np.arange(len(ids))
-    evidence = terms, draft.model_counts(), passages, documents, grove.workers, Headings.of(grove)
-    tree = describe_topics(table, rows, branches, *evidence)
-    tree = with_ids(tree, dict(zip(tree.positions, ids, strict=True)))
-    tree = still_named(tree, [fitted[id] for id, overlap in kept.items() if overlap >= STILL_NAMED])
-    draft.put(edited_topics=[table.save(draft.change.segment("edited_topics"))])
-    draft.note(edited=tree.to_json())
+    passages = draft.grove.placement("passages")
+    overlap = overlaps(branches_of(fitted), grove.homes("passages", edited=False), branches, passages.homes)
+    kept = np.array(
+        [overlap[fitted.positions[id], place] if id in fitted.positions else 0 for place, id in enumerate(ids)]
+    )
+    components = np.cumsum(kept < UNCHANGED) - 1 + len(grove.fitted_model.components_)
+    components[kept >= UNCHANGED] = [fitted[id].component for id in compress(ids, kept >= UNCHANGED)]
+    words = _blended(grove, replay, ids, branches, np.flatnonzero(kept < UNCHANGED))
+    edges = _edges(grove, ids, components, branches, passages.shares.column_totals)
+    draft.put(edited_topics=[Blends(words, edges).save(draft.change.segment("edited_topics"))])
+
+    bare = bare_tree(ids, draft.grove.topic_table, components, branches, passages, draft.grove.homes("documents"))
+    tree = TopicTree(
+        tuple(own.worded_as(fitted[own.id]) if same == 1 else own for own, same in zip(bare, kept, strict=True))
+    )
+    tree = reworded(draft.grove, tree, passages, kept < 1)
+    draft.note(edited=still_named(tree, [fitted[id] for id in compress(ids, kept >= STILL_NAMED)]).to_json())
 
 
 def edited_segment(draft: Draft, segment: int) -> Path:
@@ -68,7 +71,10 @@ def _in_plots(draft: Draft, replay: Replay, segment: int) -> dict[str, Placement
         # A pair goes to one part of a split topic, by the words of its first document.
         whole, name = of_documents(stored_counts(grove), grove.shelf.document_of), list(rows)[-1]
         rows[name] = (lambda own: whole(sharing.leader_of[own + first])), rows[name][1]
-    return {name: replay.in_plots(Placement.open([folder], name), *own, draft.scratch()) for name, own in rows.items()}
+    fitted = {
+        name: Placement(ShardedMatrix.read(folder, f"{name}/"), folder.array(f"{name}/homes.npy")) for name in rows
+    }
+    return {name: replay.in_plots(fitted[name], *own, draft.scratch()) for name, own in rows.items()}
 
 
 def _written(draft: Draft, replay: Replay, plots: dict[str, Placement], ids: list[str], branches: Branches) -> Path:
@@ -97,8 +103,8 @@ def _lived_in(replay: Replay, plots: list[dict[str, Placement]]) -> tuple[list[s
     return [id for id in order if id], Branches(np.array(parents))
 
 
-def _components(grove: Grove, replay: Replay, ids: list[str], branches: Branches, kept: dict[str, float]) -> np.ndarray:
-    """A changed topic's words are the blend of its plots', each weighed by the shares that it holds."""
+def _blended(grove: Grove, replay: Replay, ids: list[str], branches: Branches, changed: np.ndarray) -> np.ndarray:
+    """The words of the topics at these places: the blend of their plots', each weighed by the shares that it holds."""
     fitted, components = grove.fitted_tree, grove.fitted_model.components_
     mass = np.maximum(grove.placement("passages", edited=False).shares.column_totals @ replay.to_own, 1e-9)
     divided: dict[int, np.ndarray] = {}
@@ -115,18 +121,15 @@ def _components(grove: Grove, replay: Replay, ids: list[str], branches: Branches
             divided |= dict.fromkeys(step.pooled, 0 * pool)
             divided |= dict(zip(step.parts, pool * counts / counts.sum(axis=0), strict=True))
 
-    table, topic_of = np.empty((len(ids), components.shape[1]), np.float32), replay.topic_of(ids)[:-1]
-    for place, id in enumerate(ids):
-        if kept.get(id, 0) >= UNCHANGED:
-            table[place] = components[fitted[id].component]
-        else:
-            plots = np.flatnonzero(np.isin(topic_of, branches.lineage[[place]].indices)).tolist()
-            row = blend([plot for plot in plots if plot < len(fitted) or plot in divided])
-            table[place] = row * (components[0].sum() / max(row.sum(), 1e-30))
+    table, topic_of = np.empty((len(changed), components.shape[1]), np.float32), replay.topic_of(ids)[:-1]
+    for row, place in zip(table, changed, strict=True):
+        plots = np.flatnonzero(np.isin(topic_of, branches.lineage[[place]].indices)).tolist()
+        words = blend([plot for plot in plots if plot < len(fitted) or plot in divided])
+        row[:] = words * (components[0].sum() / max(words.sum(), 1e-30))
     return table
 
 
-def _edges(grove: Grove, ids: list[str], branches: Branches, mass: np.ndarray) -> np.ndarray:
+def _edges(grove: Grove, ids: list[str], components: np.ndarray, branches: Branches, mass: np.ndarray) -> np.ndarray:
     """The model's links between topics that are still where it put them. Any other child gets its part of the mass."""
     fitted, links = grove.fitted_tree, grove.fitted_model.links()
     settled = {
@@ -143,4 +146,4 @@ def _edges(grove: Grove, ids: list[str], branches: Branches, mass: np.ndarray) -
     for above, below, strength in zip(*sparse.find(links), strict=True):
         if above in settled and below in settled:
             edges[settled[above], settled[below]] = strength
-    return np.array([(*edge, strength) for edge, strength in edges.items()]).reshape(-1, 3).T
+    return np.array([(*components[list(edge)], strength) for edge, strength in edges.items()]).reshape(-1, 3).T

@@ -1,6 +1,6 @@
 """Shares and homes under the edits. Stored documents and those given to `place` both pass through here."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from pathlib import Path
@@ -92,22 +92,36 @@ class Replay:
         self, fitted: Placement, counts: Counts, stored_as: np.ndarray | None = None, folder: Path | None = None
     ) -> Placement:
         """Own shares and homes among the plots. `stored_as` has each row's document, if the rows are the grove's."""
-        homes = np.array(fitted.homes)
+        homes, steps, to_own = np.array(fitted.homes), self.steps, self.to_own
+        is_pooled = np.zeros(to_own.shape[1] + 1, bool)  # the last is for no home
+        is_pooled[[plot for step, _ in steps if isinstance(step, Division) for plot in step.pooled]] = True
+        moved = [document for _, document in steps if isinstance(document, int)]
+        stored_as = np.full(len(homes), -2) if stored_as is None else stored_as
 
         def block(shard: Shard) -> sparse.csr_array:
-            own, own_homes = (shard.csr() @ self.to_own).toarray(), homes[shard.rows]
-            own[own < ROUNDING] = 0
-            for step in self.steps:
+            own = shard.csr() @ to_own
+            own.data[own.data < ROUNDING] = 0
+            is_touched = (
+                (own @ is_pooled[:-1] > 0) | is_pooled[homes[shard.rows]] | np.isin(stored_as[shard.rows], moved)
+            )
+            touched = np.flatnonzero(is_touched)
+            rows, shares = touched + shard.first_row, own[touched].toarray()
+            own_homes = homes[rows]
+            for step in steps:
                 match step:
                     case (Division() as division, Divider() as divider):
-                        _divide(own, own_homes, division, divider, lambda rows: counts(rows + shard.first_row))
-                    case (Transfer(plot=plot), int(document)) if stored_as is not None:
-                        for row in range(*np.searchsorted(stored_as[shard.rows], [document, document + 1])):
-                            _transfer(own[row], own_homes[row], plot)
+                        _divide(shares, own_homes, division, divider, lambda some: counts(rows[some]))
+                    case (Transfer(plot=plot), int(document)):
+                        for row in np.flatnonzero(stored_as[rows] == document):
+                            _transfer(shares[row], own_homes[row], plot)
                             own_homes[row] = plot
-            return compressed(own)
+            homes[rows] = own_homes
+            order = np.where(is_touched, shard.n_rows + np.cumsum(is_touched) - 1, np.arange(shard.n_rows))
+            own = sparse.vstack([own, compressed(shares)], format="csr")[order]
+            own.eliminate_zeros()
+            return own.sorted_indices()
 
-        return Placement.given(map(block, fitted.shares.shards), homes, folder)
+        return Placement.given(self._grove.workers.map(block, fitted.shares.shards), homes, folder)
 
     def in_topics(self, plots: Placement, ids: list[str], branches: Branches, folder: Path | None = None) -> Placement:
         """From the plots to the topics `ids`, which are those that had documents when the edits were last replayed."""
@@ -119,14 +133,14 @@ class Replay:
         to_shares, homes = held @ branches.lineage.T, topic_of[plots.homes]
         is_shown = (topic_of[:-1] >= 0).astype(np.float32)
 
-        def blocks() -> Iterator[sparse.csr_array]:
-            for shard in plots.shares.shards:
-                scale = (homes[shard.rows] >= 0) / np.maximum(shard.csr() @ is_shown, np.float32(1e-30))
-                shares = sparse.csr_array((shard.csr() @ to_shares) * scale[:, None], dtype=np.float32)
-                shares.eliminate_zeros()
-                yield shares
+        def block(shard: Shard) -> sparse.csr_array:
+            scale = (homes[shard.rows] >= 0) / np.maximum(shard.csr() @ is_shown, np.float32(1e-30))
+            shares = shard.csr() @ to_shares
+            shares.data *= np.repeat(scale, np.diff(shares.indptr))
+            shares.eliminate_zeros()
+            return shares.sorted_indices()
 
-        return Placement.given(blocks(), homes, folder)
+        return Placement.given(self._grove.workers.map(block, plots.shares.shards), homes, folder)
 
     def topic_of(self, ids: list[str]) -> np.ndarray:
         """For each plot, and last for none: its owner's place in `ids`, else the nearest ancestor's; -1 if hidden."""

@@ -35,7 +35,7 @@ def _grouped_children(grove: Grove, topic: Topic, n_parts: int) -> list[list[str
     children = grove.tree.children(topic)
     if n_parts > len(children):
         raise InputError(f"{topic.id} has {len(children)} subtopics to share out. Ask for no more parts than that.")
-    roots = np.sqrt(grove.topic_table.components_[[child.component for child in children]])
+    roots = np.sqrt(grove.topic_table.words([child.component for child in children]))
     labels = hierarchy.cut_tree(hierarchy.ward(roots), n_parts).ravel()
     sizes = np.bincount(labels, [child.documents for child in children])
     return [[children[i].id for i in np.flatnonzero(labels == label)] for label in np.argsort(-sizes, kind="stable")]
@@ -43,7 +43,7 @@ def _grouped_children(grove: Grove, topic: Topic, n_parts: int) -> list[list[str
 
 def _examples(grove: Grove, topic: Topic, n_parts: int) -> list[list[Key]]:
     inside = [grove.tree.positions[own.id] for own in (topic, *grove.tree.walk(topic))]
-    documents = np.flatnonzero(np.isin(grove.placement("documents").homes, inside))
+    documents = np.flatnonzero(np.isin(grove.homes("documents"), inside))
     documents = np.sort(np.random.default_rng(0).permutation(documents)[: EXAMPLES * n_parts])
     counts = ShardedMatrix.of(of_documents(stored_counts(grove), grove.shelf.document_of)(documents))
     rows = np.flatnonzero(np.diff(counts.indptr))

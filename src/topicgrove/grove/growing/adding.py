@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from topicgrove.errors import InputError
-from topicgrove.grove.building import summarise
 from topicgrove.grove.draft import Draft
 from topicgrove.grove.grove import Grove
 from topicgrove.grove.growing.appending import append
@@ -21,6 +20,7 @@ from topicgrove.grove.joining.vectors import given, of_shelf
 from topicgrove.grove.newcomers import read_more
 from topicgrove.grove.reading import Split
 from topicgrove.grove.shelf import Shelf, shelve
+from topicgrove.grove.summarising import summarise
 from topicgrove.grove.summary import some
 from topicgrove.progress import stage
 from topicgrove.shards.folder import Folder

@@ -59,7 +59,7 @@ def append(draft: Draft, new: Shelf, vectors: Rows | None) -> None:
         draft.put(edited=after_kept("edited", edited_segment(draft, n_kept)))
         trees["edited"] = True
     for name, edited in trees.items():
-        homes = (draft.grove.placement(rows, edited=edited).homes for rows in ("passages", "documents"))
+        homes = (draft.grove.homes(rows, edited=edited) for rows in ("passages", "documents"))
         draft.note(**{name: recounted(TopicTree.from_json(grove.noted(name)), *homes).to_json()})
 
 

@@ -47,8 +47,8 @@ class Changes:
     @classmethod
     def between(cls, before: "Grove", after: "Grove", **account: Any) -> Self:
         old, new, documents = before.tree, after.tree, after.shelf.documents
-        branches, homes = branches_of(new), after.placement("documents").homes
-        stored = before.shelf.documents.select("source", "id", home=before.placement("documents").homes)
+        branches, homes = branches_of(new), after.homes("documents")
+        stored = before.shelf.documents.select("source", "id", home=before.homes("documents"))
         earlier = documents.select("source", "id").join(stored, ["source", "id"], "left", maintain_order="left")["home"]
         was = earlier.fill_null(-1).to_numpy()
         # (old topics and none, new topics and none): whether going from the one to the other is no move
@@ -124,7 +124,9 @@ class Changes:
             how = f"Merged in {counted(self.rounds, 'round')}" if self.rounds else "Fitted afresh"
             sizes = f"{counted(len(self.new_topics), 'new topic')}, {len(self.grown_topics):,} grown"
             lines.append(f"{how}: {sizes}, {counted(self.moved, 'document')} moved.")
-        elif not self.removed:
+        elif self.removed:
+            lines += [f"{counted(self.moved, 'other document')} moved."] if self.moved else []
+        else:
             lines.append(
                 f"The topics were not fitted again; {self.waiting:,} of the documents have not shaped them yet."
             )

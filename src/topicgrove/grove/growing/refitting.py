@@ -8,7 +8,7 @@ import numpy as np
 from topicgrove.errors import InputError
 from topicgrove.grove.building import fit_topics, store_documents
 from topicgrove.grove.draft import Draft
-from topicgrove.grove.editing.rebuilding import replay_edits
+from topicgrove.grove.editing.editor import replay_edits
 from topicgrove.grove.grove import Grove
 from topicgrove.grove.joining.ground import Ground
 from topicgrove.grove.reading import Split
@@ -33,7 +33,7 @@ def refit(draft: Draft, documents: Iterable[Split], concatenate: bool) -> int:
     """
     old, rounds = draft.grove, []
     model = _fresh_model(old)
-    homes = np.array(old.placement("passages", edited=False).homes)
+    homes = old.homes("passages", edited=False)
     # Those that were only placed have had no say in the tree yet, and enter it like the new ones.
     is_fitted = old.shelf.document_of < old.noted("growth")["fitted"]
     if (homes[is_fitted] >= 0).any():
@@ -61,7 +61,7 @@ def refit(draft: Draft, documents: Iterable[Split], concatenate: bool) -> int:
 
 def inherit(draft: Draft, old: TopicTree, old_homes: np.ndarray, new: TopicTree, n_fitted: int) -> None:
     """Make `new`, whose placements the draft has, its tree: with the ids that survive, and the edits replayed."""
-    homes, numbered = draft.grove.placement("passages", edited=False).homes, draft.grove.noted("growth")["numbered"]
+    homes, numbered = draft.grove.homes("passages", edited=False), draft.grove.noted("growth")["numbered"]
     tree, numbered = succeeded(old, old_homes, new, homes, numbered)
     draft.note(tree=tree.to_json(), growth={"fitted": n_fitted, "numbered": numbered})
     replay_edits(draft)

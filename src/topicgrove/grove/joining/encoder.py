@@ -3,10 +3,11 @@
 import math
 import os
 import re
+import shlex
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
@@ -91,7 +92,7 @@ def _sharing_out(network: Network, workers: Workers) -> Iterator[Workers]:
 class Pretrained:
     """A sentence-transformers model, from a folder or from the Hugging Face hub. No code of the model's is run."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, may_download: bool) -> None:
         try:
             from sentence_transformers import SentenceTransformer
             from transformers.utils import logging
@@ -100,14 +101,11 @@ class Pretrained:
         had_bars = logging.is_progress_bar_enabled()
         logging.disable_progress_bar()
         try:
-            self._model = SentenceTransformer(name, trust_remote_code=False)
+            self._model = SentenceTransformer(name, trust_remote_code=False, local_files_only=not may_download)
             self.encode(["a"])  # which sets up the tokeniser, before threads share it
         except Exception as error:  # the hub, the network and the model's files each fail in their own way
             cause = next(iter(str(error).strip().splitlines()), type(error).__name__)
-            raise InputError(
-                f"The encoder {name!r} could not be loaded ({cause}). Give a sentence-transformers model by its name, "
-                "such as paraphrase-multilingual-MiniLM-L12-v2, or by its folder."
-            ) from None
+            raise InputError(f"The encoder {name!r} could not be loaded {_remedy(name, cause, may_download)}") from None
         finally:
             if had_bars:
                 logging.enable_progress_bar()
@@ -117,14 +115,32 @@ class Pretrained:
         return self._model.encode(texts, batch_size=_BATCH, show_progress_bar=False)
 
 
-_pretrained, _loading = lru_cache(2)(Pretrained), threading.Lock()
+def _remedy(name: str, cause: str, may_download: bool) -> str:
+    if may_download or Path(name).is_absolute():
+        return (
+            f"({cause}). Give a sentence-transformers model by its name, such as "
+            "paraphrase-multilingual-MiniLM-L12-v2, or by its folder."
+        )
+    repository = name if "/" in name else f"sentence-transformers/{name}"
+    return (
+        "from this machine, and only a build that is given its name downloads one. If you trust it, fetch it with: "
+        f"hf download -- {shlex.quote(repository)}"
+    )
 
 
-def network_of(encoder: Any) -> Network | None:
+_loaded: dict[str, Pretrained] = {}  # the last that was asked for
+_loading = threading.Lock()
+
+
+def network_of(encoder: Any, *, may_download: bool = False) -> Network | None:
     """From a name, a folder or an object that can `encode`."""
     if isinstance(encoder, str | os.PathLike):
+        name = os.path.expanduser(encoder)  # noqa: PTH111  (a Path would respell a name)
         with _loading:
-            return _pretrained(os.path.expanduser(encoder))  # noqa: PTH111  (a Path would respell a name)
+            if name not in _loaded:
+                _loaded.clear()
+                _loaded[name] = Pretrained(name, may_download)
+            return _loaded[name]
     if encoder is not None and not callable(getattr(encoder, "encode", None)):
         raise InputError("`encoder` is a model's name, its folder, or an object with `encode`. An array is `vectors`.")
     return encoder

@@ -11,7 +11,7 @@ import polars as pl
 from scipy import sparse
 
 from topicgrove.grove.joining.languages import Languages, branched
-from topicgrove.grove.joining.pairs import Fold, check_pairs, leaders
+from topicgrove.grove.joining.pairs import Fold, leaders
 from topicgrove.grove.joining.points import points_of, vectors_at
 from topicgrove.grove.joining.rows import Rows
 from topicgrove.grove.model_counts import capped
@@ -144,7 +144,6 @@ def _differ(vectors: Rows | None, rows: np.ndarray) -> bool:
 
 def _groups(grove: "Grove") -> np.ndarray:
     """For each passage, the first one of its pair; or itself, if its document has no partner."""
-    check_pairs(grove.shelf.documents["pair"], grove.languages)
     leader_of, document_of = leaders(grove.shelf.documents["pair"]), grove.shelf.document_of
     has_partner = (np.bincount(leader_of)[leader_of] > 1)[document_of]
     return np.where(has_partner, np.searchsorted(document_of, leader_of)[document_of], np.arange(len(document_of)))

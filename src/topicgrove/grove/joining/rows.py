@@ -81,9 +81,3 @@ def extend_rows(draft: "Draft", part: str, more: Rows) -> None:
     segments: list[Path | Segment] = [first, folder]
     Rows.write(folder, chain(Rows.open(later).blocks() if later else (), more.blocks()))
     draft.put(**{part: segments})
-
-
-def keep_only(draft: "Draft", passages: np.ndarray) -> None:
-    for part in ("vectors", "points"):
-        if stored := Rows.of(draft.grove.snapshot, part):
-            put(draft, part, stored.blocks(passages))

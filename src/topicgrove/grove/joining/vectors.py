@@ -30,14 +30,16 @@ def store_vectors(draft: "Draft", settings: Settings, old: "Grove | None" = None
     if settings.vectors is not None:
         vectors = given(settings.vectors, shelf.bounds[-1], None)
         put(draft, "vectors", Rows([vectors]).blocks(shelf.document_of))
-    elif old and old.vectors and is_same:
-        put(draft, "vectors", old.vectors.blocks())
+    elif old and is_same:
+        if old.vectors:
+            put(draft, "vectors", old.vectors.blocks())
     elif (network := network_for(settings)) is not None:
         put(draft, "vectors", of_shelf(grove, network, shelf))
 
 
 def network_for(settings: Settings) -> Network | None:
-    return network_of(settings.joining.encoder or settings.own_encoder)
+    """The one that the user gave a build."""
+    return network_of(settings.joining.encoder or settings.own_encoder, may_download=True)
 
 
 def given(vectors: Any, n_documents: int, grove: "Grove | None") -> np.ndarray:

@@ -53,9 +53,7 @@ class Guide:
         if not self._wishes:
             return []
         wished, fitted = Branches(self._parents), branches_of(tree)
-        found = heirs(
-            overlaps(wished, self._homes, fitted, self._draft.grove.placement("passages").homes), wished, fitted
-        )
+        found = heirs(overlaps(wished, self._homes, fitted, self._draft.grove.homes("passages")), wished, fitted)
         for place, wish in enumerate(self._wishes):
             if place not in found:
                 log.warning("No topic of its own formed for %s. Give it other seed words, or more documents.", wish)

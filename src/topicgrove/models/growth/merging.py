@@ -8,13 +8,15 @@ from topicgrove.models.growth.admission import FEWEST, admit
 from topicgrove.models.growth.grafting import Grafter
 from topicgrove.models.growth.kinship import Kinship
 from topicgrove.models.growth.nodes import Clusterer, Node
-from topicgrove.models.growth.shaping import deepen, thin, without_twins
+from topicgrove.models.growth.shaping import deepen, narrow, thin, without_twins
 from topicgrove.models.start.shape import suited_levels
 
 # A leaf is divided when newcomers have made it so many times as large as it was and as the usual leaf should be.
 SWOLLEN, CROWDED = 1.25, 2.0
 # Or, however slowly it grew, so many times the usual leaf.
 OVERCROWDED = 6.0
+# Additions widen the top level to so many topics, which with a summary still fit a terminal's 24 lines.
+WIDEST = 20
 
 
 def merged(tree: Node, n_base: int, new_rows: np.ndarray, clusterer: Clusterer) -> Node:
@@ -29,7 +31,7 @@ def merged(tree: Node, n_base: int, new_rows: np.ndarray, clusterer: Clusterer) 
     weights = np.zeros(clusterer.counts.n_rows)
     weights[tree.rows], weights[newcomers.rows] = n_base / len(tree.rows), len(new_rows) / len(newcomers.rows)
     kinship = Kinship(clusterer.counts, np.flatnonzero(weights))
-    height = max(tree.height, len(whole))
+    height, width = max(tree.height, len(whole)), max(len(tree.children), whole[0], WIDEST)
     for topic in tree.children if height > tree.height else ():
         deepen(topic, kinship)
     grafter = Grafter(tree.pruned(), kinship, weights)
@@ -56,6 +58,8 @@ def merged(tree: Node, n_base: int, new_rows: np.ndarray, clusterer: Clusterer) 
         _gather(topic, is_new, grafter)
     for branch, level in _new_branches(tree.pruned(), is_new):
         thin(branch, height - level, leaf_size / weights[branch.rows[0]], kinship)
+    if not clusterer.flat:
+        narrow(tree.pruned(), width, kinship)
     # What is crowded, or new within an old topic, may go one level below what suits the whole.
     tree.pruned().limit(1 if clusterer.flat else max(height, len(whole) + 1))
     return tree

@@ -25,6 +25,12 @@ def deepen(node: Node, kinship: Kinship) -> None:
         node.children = _grouped(node.children, round(len(node.children) / GROUP), kinship)
 
 
+def narrow(tree: Node, most: int, kinship: Kinship) -> None:
+    """Give the smallest and most akin of the top-level topics heads in common, until there are at most so many."""
+    if len(tree.children) > most:
+        tree.children = _grouped(tree.children, most, kinship)
+
+
 def thin(node: Node, height: int, leaf_rows: float, kinship: Kinship) -> None:
     """Bring a branch down to this height, and join related leaves until they have about `leaf_rows` each.
 

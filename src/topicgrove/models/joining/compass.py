@@ -1,6 +1,6 @@
 """Shares from a document's point, blended with those that its words give."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -35,10 +35,6 @@ class Compass:
         topics, places, sizes = np.unique(homes[rows], return_inverse=True, return_counts=True)
         words = np.array([WORDS_JOINED if is_joined else WORDS_ALONE])
         return cls(topics, unit(membership(places) @ points[rows]).T, sizes.astype(np.float32), words)
-
-    def within(self, topics: np.ndarray) -> Self:
-        kept = np.isin(self.topics, topics)
-        return replace(self, topics=self.topics[kept], centres=self.centres[:, kept], sizes=self.sizes[kept])
 
     def blended(
         self, shares: np.ndarray, tokens: np.ndarray, points: np.ndarray, lineage: sparse.csr_array
