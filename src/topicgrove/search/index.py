@@ -38,7 +38,10 @@ def write_index(folder: Path, corpus: Corpus, titles: pl.Series, document_of: pl
         return _title_counts(corpus, titles[rows], corpus.row_languages[rows]) @ within
 
     spans = [slice(*span) for span in pairwise([*range(0, counts.n_rows, 2**15), counts.n_rows])]
-    pieces = {"texts": (shard.csr() @ within for shard in counts.shards), "titles": map(title_counts, spans)}
+    pieces = {
+        "texts": workers.map(lambda shard: shard.csr() @ within, counts.shards),
+        "titles": map(title_counts, spans),
+    }
     list(workers.map(lambda name: write_postings(folder / name, inverted(pieces[name]), counts.n_columns), pieces))
     np.save(folder / "title_digests.npy", np.concatenate([_digests(titles[rows]) for rows in spans]))
 
@@ -65,11 +68,11 @@ def _title_counts(corpus: Corpus, titles: pl.Series, languages: np.ndarray) -> s
 def _digests(titles: pl.Series) -> np.ndarray:
     """The same for titles that differ only in case and punctuation; 0 for none."""
     plain = fold(pl.first().str.normalize("NFKC")).str.replace_all(r"[^\w+#]+|_", " ").str.strip_chars()
-    digests = (
-        hashlib.blake2b(title.encode(), digest_size=8).digest() if title else bytes(8)
-        for title in titles.to_frame().select(plain).to_series().to_list()
-    )
-    return np.frombuffer(b"".join(digests), "<u8")
+    words = titles.to_frame().select(plain).to_series()
+    given, digests = (words != "").to_numpy(), np.zeros(len(titles), "<u8")
+    hashes = (hashlib.blake2b(title.encode(), digest_size=8).digest() for title in words.filter(given).to_list())
+    digests[given] = np.frombuffer(b"".join(hashes), "<u8")
+    return digests
 
 
 class Field:

@@ -12,8 +12,8 @@ from topicgrove.corpus.vocabulary import TAG
 from topicgrove.errors import InputError
 from topicgrove.search.index import Index
 from topicgrove.search.words import Glossary, Located
+from topicgrove.text.forms import MARKS
 from topicgrove.text.phrases import GAP
-from topicgrove.text.tokens import MARKS
 from topicgrove.text.words import function_words
 
 LONGEST = 10_000  # characters

@@ -6,7 +6,6 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from topicgrove.jit import kernel
 from topicgrove.search.index import Index
 from topicgrove.search.query import Query
 from topicgrove.shards.matrix import ShardedMatrix
@@ -29,6 +28,8 @@ FOREIGN_TOPICAL = 0.5
 LIKE_NEAR, CERTAIN = 4, 1.5
 # What nearness alone is worth beside the best match of words, and what the weaker of the two adds to the stronger.
 NEAR, BOTH = 0.7, 0.5
+# In browsing, a passage of so many words counts for half of a long one.
+STUB = 30
 
 
 @dataclass(frozen=True)
@@ -95,9 +96,8 @@ class Ranker:
         if not found.total:
             return found
         relative = found.scores / found.scores[0]
-        topics = relative[:FEEDBACK] ** 4 @ self.shares.take(found.rows[:FEEDBACK])
-        similarity = np.zeros(len(relative), np.float32)
-        similarity[:POOL] = self.topical(found.rows[:POOL], topics)
+        shares, similarity = self.shares.take(found.rows[:POOL]), np.zeros(len(relative), np.float32)
+        similarity[:POOL] = _topical(shares, relative[:FEEDBACK] ** 4 @ shares[:FEEDBACK])
         return found.rescored(relative * (1 - TOPICAL + TOPICAL * similarity))
 
     def by_likeness(
@@ -119,7 +119,7 @@ class Ranker:
             )
         cosine = (self._unit(self.counts.take(rows)) @ vector.T).toarray().ravel()
         # The floors keep a match of words alone, or of topics alone, above nothing.
-        topical = 0.05 + 0.95 * self.topical(rows, topics)
+        topical = 0.05 + 0.95 * _topical(self.shares.take(rows), topics)
         if nearness is None:
             likeness = (0.01 + 0.99 * cosine) * topical**LIKE_TOPICAL
             return Ranking(rows, likeness, len(rows)).rescored(likeness.clip(max=1))
@@ -138,12 +138,14 @@ class Ranker:
         order = order[np.cumsum(frequency[order]) - frequency[order] < LIKE_POSTINGS]
         return vector.indices[order], vector.data[order]
 
-    def topical(self, rows: np.ndarray, topics: np.ndarray) -> np.ndarray:
-        """Bhattacharyya's coefficient between each row's shares and `topics`, over all levels: from 0 to 1."""
+    def tellingness(self, rows: np.ndarray, topic: int) -> np.ndarray:
+        """How well each of the ascending `rows` shows what the topic is about: from 0 to 1."""
+        only, lengths = np.eye(1, self.shares.n_columns, topic, np.float32)[0], self.index.texts.lengths[rows]
         similarity = np.empty(len(rows), np.float32)
-        root = np.sqrt(topics / max(topics.sum(), 1e-30)).astype(np.float32)
-        _overlap(self.shares.indptr, self.shares.indices, self.shares.data, rows.astype(np.int64), root, similarity)
-        return similarity
+        for shard in self.shares.shards:
+            own = slice(*np.searchsorted(rows, [shard.rows.start, shard.rows.stop]))
+            similarity[own] = _topical(shard.csr()[rows[own] - shard.first_row], only)
+        return similarity * lengths / (lengths + STUB)
 
     def _leading(self, scores: np.ndarray, allowed: np.ndarray | None, n: int) -> Ranking:
         rows = np.flatnonzero(scores > 0 if allowed is None else (scores > 0) & allowed)
@@ -157,13 +159,6 @@ class Ranker:
         return sparse.csr_array((weights / np.repeat(lengths, sizes), counts.indices, counts.indptr), counts.shape)
 
 
-@kernel
-def _overlap(
-    indptr: np.ndarray, indices: np.ndarray, data: np.ndarray, rows: np.ndarray, root: np.ndarray, out: np.ndarray
-) -> None:
-    for place in range(len(rows)):
-        both, total = 0.0, 1e-30
-        for entry in range(indptr[rows[place]], indptr[rows[place] + 1]):
-            both += np.sqrt(data[entry]) * root[indices[entry]]
-            total += data[entry]
-        out[place] = both / np.sqrt(total)
+def _topical(shares: sparse.csr_array, topics: np.ndarray) -> np.ndarray:
+    """Bhattacharyya's coefficient between each row of `shares` and `topics`, over all levels: from 0 to 1."""
+    return shares.sqrt() @ np.sqrt(topics) / np.sqrt(shares.sum(axis=1) * topics.sum()).clip(1e-15)

@@ -1,4 +1,4 @@
-"""Searches of one grove. Nothing here changes once it is loaded, so any number of threads may search at once."""
+"""Searches of one grove. It only ever remembers more, so any number of threads may search at once."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -19,6 +19,7 @@ from topicgrove.search.snippets import snippets
 from topicgrove.search.words import Glossary
 from topicgrove.sources.document import PAGE_BREAK
 from topicgrove.tree.succession import branches_of
+from topicgrove.tree.topic_tree import Topic
 
 if TYPE_CHECKING:
     from topicgrove.grove.grove import Grove
@@ -28,8 +29,6 @@ if TYPE_CHECKING:
 REGION_DOCUMENTS = 100
 # Snippets are cut for so many documents at a time, which bounds the memory that a long page takes.
 _SNIPPET_BATCH = 50
-# In browsing, a passage of so many words counts for half of a long one.
-_STUB = 30
 # The terms that are marked in the snippet of a related document.
 _SHARED_TERMS = 12
 # So many characters of a text, about 100 pages, are searched for a place that has all of a query's words.
@@ -46,6 +45,7 @@ class Searcher:
         self.ranker = Ranker(index, grove.corpus.counts, self.placement.shares, self.document_of)
         self._reader = QueryReader(grove.corpus, self.glossary, index)
         self._narrower = Narrower(grove, self.placement.homes, self.document_of)
+        self._browsed: dict[str, tuple[np.ndarray, np.ndarray]] = {}
 
     def search(self, text: str, limit: int, offset: int, filters: Filters, vector: Any = None) -> Results:
         page = _page(limit, offset)
@@ -80,15 +80,12 @@ class Searcher:
         return self._like(counts, self.shares_of(document), nearness, others, page)
 
     def browse(self, topic: str, limit: int, offset: int, filters: Filters) -> Results:
-        page, tree = _page(limit, offset), self.grove.tree
-        inside, allowed = self._listed(topic), self._narrower.allowed(filters)
-        rows = np.flatnonzero(inside if allowed is None else inside & allowed)
-        only = np.arange(len(tree)) == tree.positions[tree[topic].id]
-        lengths = self.ranker.index.texts.lengths[rows]
-        scores = self.ranker.topical(rows, only.astype(np.float32)) * lengths / (lengths + _STUB) * 0.9
-        # The tree's own telling documents lead, so that every view agrees on them.
-        for rank, row in enumerate(tree[topic].telling):
-            scores[rows == row] = 1 - rank / 10 / len(tree[topic].telling)
+        page, own, allowed = _page(limit, offset), self.grove.tree[topic], self._narrower.allowed(filters)
+        if own.id not in self._browsed:
+            self._browsed[own.id] = self._scored(own)
+        rows, scores = self._browsed[own.id]
+        if allowed is not None:
+            rows, scores = rows[allowed[rows]], scores[allowed[rows]]
         return self._results(Ranking.of(rows, scores, self.document_of, max(page.stop, POOL)), page, {})
 
     def rows_of(self, document: int) -> np.ndarray:
@@ -101,12 +98,20 @@ class Searcher:
     def path(self, home: int) -> str:
         return self.grove.tree.path(self.grove.tree.topics[home]) if home >= 0 else ""
 
-    def _listed(self, topic: str) -> np.ndarray:
+    def _scored(self, topic: Topic) -> tuple[np.ndarray, np.ndarray]:
+        rows = np.flatnonzero(self._listed(topic))
+        scores = 0.9 * self.ranker.tellingness(rows, self.grove.tree.positions[topic.id])
+        # The tree's own telling documents lead, so that every view agrees on them.
+        for rank, row in enumerate(topic.telling):
+            scores[rows == row] = 1 - rank / 10 / len(topic.telling)
+        return rows, scores
+
+    def _listed(self, topic: Topic) -> np.ndarray:
         """(passages,): those that may stand for the documents whose home is in the topic, or else for its visitors."""
-        inside, tree = self._narrower.living_in(topic), self.grove.tree
-        if are_whole(self.document_of) or not tree[topic].documents:
+        inside, tree = self._narrower.living_in(topic.id), self.grove.tree
+        if are_whole(self.document_of) or not topic.documents:
             return inside
-        residents = self.branches.members(self.grove.placed.placement.homes)[[tree.positions[tree[topic].id]]]
+        residents = self.branches.members(self.grove.placed.placement.homes)[[tree.positions[topic.id]]]
         # A home follows the mean of the passages' shares, so it can be in a topic where none of them is.
         has_none = np.bincount(self.document_of, inside) == 0
         return (residents.toarray()[0] > 0)[self.document_of] & (inside | has_none[self.document_of])
