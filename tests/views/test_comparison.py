@@ -1,12 +1,15 @@
 import json
 
+import numpy as np
 import pytest
+from scipy import sparse
 
 import topicgrove as tg
 from tests.articles import articles
 from tests.groves import topic_about
 from tests.two_languages import stories
 from topicgrove.views.comparison import compare
+from topicgrove.views.comparison.profiles import _products
 
 
 @pytest.fixture(scope="module")
@@ -26,6 +29,12 @@ def test_topics_match_across_depths_and_what_was_held_back_is_found(articles_gro
     assert {topic.id for topic in result.first.only} == missing
     assert ours[topic_about(articles_grove, "scientist", 1).id].status == "partly"
     assert result.second.only == []
+
+
+def test_common_and_rare_words_both_count_in_the_products_of_topics():
+    rng, rates = np.random.default_rng(0), np.geomspace(0.001, 1, 300)
+    ours, theirs = (rng.random((n, 300)) * (rng.random((n, 300)) < rates) for n in (50, 70))
+    assert _products(sparse.csr_array(ours), sparse.csr_array(theirs)) == pytest.approx(ours @ theirs.T)
 
 
 def test_every_topic_of_a_grove_matches_itself(articles_grove):

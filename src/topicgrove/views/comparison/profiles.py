@@ -20,7 +20,9 @@ MOST_PASSAGES = 40_000
 COMMON = 0.02
 # Keeps a small, loose topic from seeming like everything. At 1, likeness would be the plain cosine of the centres.
 CAUTION = 0.25
-_TOPICS_AT_ONCE = 64
+# A dense product takes about this part of a sparse one's time for each pair of numbers.
+_DENSE = 0.01
+_TOPICS_AT_ONCE, _WORDS_AT_ONCE = 64, 4096
 _TINY = 1e-12
 
 
@@ -51,7 +53,7 @@ class Profiles:
 
         That is the cosine of their centres without most of the chance that lowers it for small topics.
         """
-        between = (self.sums @ other.sums.T).toarray() / np.maximum(np.outer(self.sizes, other.sizes), 1)
+        between = _products(self.sums, other.sums) / np.maximum(np.outer(self.sizes, other.sizes), 1)
         return between / np.sqrt(np.outer(self.cohesion, other.cohesion))
 
     def typical(self, other: "Profiles", topics: np.ndarray) -> np.ndarray:
@@ -59,15 +61,25 @@ class Profiles:
         found = np.zeros((2, len(topics)))
         for start in range(0, len(topics), _TOPICS_AT_ONCE):
             some = topics[start : start + _TOPICS_AT_ONCE]
-            sums = self.sums[some].T.toarray(order="C")
-            theirs = other.vectors @ sums
+            sums = self.sums[some].toarray()
+            theirs = other.vectors @ sums.T
             for column, topic in enumerate(some):
                 if (size := self.sizes[topic]) > 1:
-                    own = self.vectors[self.members[[topic]].indices] @ sums[:, column]
+                    own = self.vectors[self.members[[topic]].indices] @ sums[column]
                     near = (own - 1) / (size - 1)  # each without itself
                     bar = max(np.median(near), _TINY)
                     found[:, start + column] = (near >= bar).sum(), (theirs[:, column] / size >= bar).sum()
         return found
+
+
+def _products(ours: sparse.csr_array, theirs: sparse.csr_array) -> np.ndarray:
+    """Of each row with each. Words that many topics hold are multiplied as dense blocks, which is far quicker."""
+    both = [own.tocsc() for own in (ours, theirs)]
+    is_dense = np.prod([np.diff(own.indptr) / own.shape[0] for own in both], axis=0) > _DENSE
+    products = (both[0][:, ~is_dense] @ both[1][:, ~is_dense].T).toarray()
+    for words in np.array_split(np.flatnonzero(is_dense), is_dense.sum() // _WORDS_AT_ONCE + 1):
+        products += both[0][:, words].toarray() @ both[1][:, words].toarray().T
+    return products
 
 
 def profiles(first: Grove, second: Grove, language: str) -> list[Profiles]:
