@@ -28,6 +28,7 @@ def application(live: LiveGrove) -> ASGIApp:
         result = answer(served, query, *body)
         query.check_all_known()
         text = json.dumps(result, ensure_ascii=False, separators=(",", ":"), default=str)
+        live.answered.set()
         return Response(text, headers={"Grove-Version": str(served.version)}, media_type="application/json")
 
     def answering(name: str, answer: Callable[..., Any]) -> Route:

@@ -18,6 +18,9 @@ from topicgrove.tree.edits import Edit
 from topicgrove.views.map.data import map_data, topic_details
 
 POLL_SECONDS = 0.25
+# Warming a large grove takes a core for seconds. A browser that is starting needs it more, so warming waits until
+# the first answer has had time to be drawn, or until it is plain that no browser is coming.
+DRAWING_SECONDS, BROWSER_SECONDS = 0.5, 5
 
 
 class Generation:
@@ -58,6 +61,7 @@ class LiveGrove:
         self._seen = self._stamp()
         self._turn = threading.RLock()  # the watcher and the page's edits take turns
         self.current = Generation(self._path)
+        self.answered = threading.Event()
 
     def edit(self, make: Callable[[Grove], Edit]) -> Edit:
         """Change the grove on disk, and serve the result before answering."""
@@ -86,15 +90,20 @@ class LiveGrove:
     def watched(self) -> Iterator[None]:
         stopped = threading.Event()
 
-        def watch() -> None:
+        def warm() -> None:
+            self.answered.wait(BROWSER_SECONDS)
             try:
-                self.current.warm()
+                if not stopped.wait(DRAWING_SECONDS):
+                    self.current.warm()
             except InputError as error:
                 log.warning("%s", error)
+
+        def watch() -> None:
             while not stopped.wait(POLL_SECONDS):
                 self.refresh()
 
-        threading.Thread(target=watch, name="topicgrove-watcher", daemon=True).start()
+        for task in (warm, watch):
+            threading.Thread(target=task, name=f"topicgrove-{task.__name__}", daemon=True).start()
         try:
             yield
         finally:

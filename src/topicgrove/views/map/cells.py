@@ -14,8 +14,8 @@ from topicgrove.views.map.polygons import Polygon, clip, measure
 MOVES = 8
 TOLERANCE = 0.005  # of each cell's area
 MOST_ROUNDS = 200
-# Up to so many sites, clipping by all the others is quicker than finding the neighbours first.
-FEW = 16
+# Up to so many sites, clipping by all the others is quicker than importing what finds the neighbours.
+FEW = 48
 _RIM = -1
 
 

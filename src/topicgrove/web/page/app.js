@@ -78,8 +78,9 @@ class App {
     const home = { ...NO_SEARCH, ...toTopic(this.tree.root), by: "", colour: "" };
     refill(byId("name"), this.route.link(home, {}, this.tree.root.name));
     const option = (code) => element("option", { value: code, selected: code === this.#language }, languageName(code));
-    refill(byId("language"), languages.map(option));
-    byId("language").hidden = topics.every((topic) => !Object.keys(topic.translations).length);
+    const isTranslated = topics.some((topic) => Object.keys(topic.translations).length);
+    refill(byId("language"), isTranslated && languages.map(option));
+    byId("language").hidden = !isTranslated;
   }
 
   /** The pasted text or dropped file of the view, unless the page has been loaded anew since. */
