@@ -2,7 +2,6 @@
 
 Rows of 10 to 200 topics are too short for LLVM's loop vectoriser, which spends them on prologues and remainders. With
 rows padded to whole lanes, explicit vectors avoid both; LLVM lowers them to whatever the processor has.
-Numba's cache does not see edits to this file: delete the `__pycache__` folders after one.
 """
 
 from typing import Any, cast
