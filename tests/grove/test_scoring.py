@@ -10,6 +10,7 @@ from gensim.models import CoherenceModel
 
 import topicgrove as tg
 from tests.quality.articles import LENGTH, articles
+from tests.translations import translations
 from topicgrove.grove.scoring.matrices import Matrices
 from topicgrove.grove.scoring.trace import trace_frame
 from topicgrove.grove.scoring.weak_spots import weak_spots
@@ -200,3 +201,13 @@ def test_siblings_with_the_same_words_are_pointed_out(grove):
 def test_a_mistake_is_named(grove, options, message):
     with pytest.raises(tg.InputError, match=message):
         grove.score(**options)
+
+
+def test_a_grove_in_three_languages_scores_as_it_would_in_one():
+    rows = translations(paired=1)
+    alone, joined = (
+        tg.build(own, levels=6, text_column="text", **pairs).score(top_words=5, held_out=True)
+        for own, pairs in (([row for row in rows if row["tongue"] == "en"], {}), (rows, {"pair_column": "pair"}))
+    )
+    assert joined.overall["u_mass"] == pytest.approx(alone.overall["u_mass"], abs=0.2)
+    assert joined.held_out.perplexity == pytest.approx(alone.held_out.perplexity, rel=0.25)

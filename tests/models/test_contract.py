@@ -1,6 +1,8 @@
 """What every model promises the rest of the product."""
 
 import json
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -14,7 +16,7 @@ from sklearn.utils.estimator_checks import check_estimator
 import topicgrove as tg
 from tests.articles import articles
 from tests.models.planted import planted
-from topicgrove.models import training
+from topicgrove.models import footprint, training
 from topicgrove.models.registry import describe, fitted, revive
 from topicgrove.shards import matrix
 from topicgrove.tree.branches import Branches
@@ -129,3 +131,17 @@ def test_passes_the_checks_of_scikit_learn(estimator):
 def test_a_parameter_that_needs_a_number_refuses_none(name):
     with pytest.raises(tg.InputError, match="max_iter must be a whole number"):
         clone(MODELS[name]).set_params(max_iter=None).fit(DATA.counts)
+
+
+@pytest.mark.parametrize("name", ["hartm", "hdp", "nhdp"])
+def test_a_fit_that_cannot_fit_in_memory_is_refused(name, monkeypatch):
+    monkeypatch.setattr(footprint, "_SURELY", 0)
+    monkeypatch.setattr(footprint, "memory_limit", lambda: 1000)
+    with pytest.raises(tg.InputError, match="--max-terms"):
+        clone(MODELS[name]).fit(DATA.counts)
+
+
+def test_no_saved_model_needs_scikit_learn():
+    names = ", ".join(f"topicgrove.models.{package}.fitted" for package in ("artm", "hdp", "nhdp"))
+    code = f"import sys, topicgrove.models.registry, {names}; print('sklearn' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

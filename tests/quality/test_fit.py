@@ -34,6 +34,11 @@ def test_hidden_tokens_never_reach_the_shares():
     assert held_out_fit(np.eye(50), np.tile(np.eye(50), (4, 1))).perplexity == pytest.approx(50, rel=1e-4)
 
 
+def test_a_document_is_predicted_among_the_terms_of_its_own_language():
+    counts = np.tile([[5, 5, 0, 0], [0, 0, 5, 5]], (10, 1))
+    assert held_out_fit(np.ones((1, 4)), counts, languages=["en", "en", "fr", "fr"]).perplexity == pytest.approx(2)
+
+
 def test_unknown_terms_are_left_out_and_reported():
     fit = held_out_fit([[1, 1, 0]], np.tile([3, 3, 2], (20, 1)))
     assert (fit.perplexity, fit.unknown_share) == pytest.approx((2, 0.25))

@@ -9,8 +9,6 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.optimize import linear_sum_assignment
-from sklearn.metrics import adjusted_mutual_info_score
 
 from topicgrove.errors import InputError
 from topicgrove.quality.lists import TermLists, incidence, padded
@@ -55,8 +53,8 @@ def label_agreement(homes: Any, parents: Any, labels: Sequence[str | None]) -> L
     return LabelAgreement(
         documents=len(codes),
         labels=len(names),
-        ami=[float(adjusted_mutual_info_score(codes, topics)) for topics in by_level],
-        ami_top=float(adjusted_mutual_info_score(tops[codes], by_level[0])),
+        ami=[_ami(codes, topics) for topics in by_level],
+        ami_top=_ami(tops[codes], by_level[0]),
         purity=[_purity(topics, codes) for topics in by_level],
         tree_f1=_tree_f1(topic_label, np.bincount(codes), names),
         main_labels=[names[row.argmax()] if row.any() else None for row in topic_label],
@@ -73,14 +71,16 @@ def home_agreement(homes: Any, parents: Any, other_homes: Any, other_parents: An
     other_branches, other_homes = _checked(other_homes, other_parents, len(homes))
     placed = (homes >= 0) | (other_homes >= 0)
     ours, theirs = _by_level(homes[placed], branches), _by_level(other_homes[placed], other_branches)
-    ami = [adjusted_mutual_info_score(topics, theirs[min(level, len(theirs) - 1)]) for level, topics in enumerate(ours)]
+    ami = [_ami(topics, theirs[min(level, len(theirs) - 1)]) for level, topics in enumerate(ours)]
     members, other_members = branches.members(homes), other_branches.members(other_homes)
     shared = (members @ other_members.T).toarray()
-    return [*map(float, ami)], _f1(shared, members.sum(axis=1), other_members.sum(axis=1)).max(axis=1)
+    return ami, _f1(shared, members.sum(axis=1), other_members.sum(axis=1)).max(axis=1)
 
 
 def matched_overlap(top: TermLists, other_top: TermLists) -> np.ndarray:
     """Pair two runs' topics off, and give each of the first's the share of its top terms that its partner has."""
+    from scipy.optimize import linear_sum_assignment
+
     lists = incidence(padded([*padded(top), *padded(other_top)]))
     ours, theirs = lists[: len(top)], lists[len(top) :]
     overlap = (ours @ theirs.T).toarray() / np.maximum(ours.sum(axis=1), 1)[:, None]
@@ -93,6 +93,12 @@ def _checked(homes: Any, parents: Any, n_documents: int) -> tuple[Branches, np.n
     if homes.shape != (n_documents,) or homes.dtype.kind != "i" or ((homes < -1) | (homes >= len(parents))).any():
         raise InputError(f"Give a home for each of the {n_documents} documents: a topic's row, or -1 for none.")
     return branches_of(parents, len(parents)), homes
+
+
+def _ami(one: np.ndarray, other: np.ndarray) -> float:
+    from sklearn.metrics import adjusted_mutual_info_score  # slow to import, and most reports do without
+
+    return float(adjusted_mutual_info_score(one, other))
 
 
 def _by_level(homes: np.ndarray, branches: Branches) -> list[np.ndarray]:

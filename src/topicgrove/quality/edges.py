@@ -7,9 +7,9 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from topicgrove.errors import InputError
+from topicgrove.jit import kernel
 from topicgrove.quality.cooccurrence import together
 from topicgrove.quality.lists import NO_TERM, USUAL_LENGTH, TermLists, distributions, mean_where, padded, top_terms
 from topicgrove.quality.pairs import EPSILON, LOWEST_LOG
@@ -18,8 +18,10 @@ from topicgrove.shards.workers import Workers
 
 EDGE_MEASURES = {"embed_sim": "EmbedSim", "cooc_sim": "CoocSim", "hellinger_sim": "HellingerSim", "kl_sim": "KLSim"}
 
+Sides = tuple[np.ndarray, np.ndarray]  # the topics' rows as parents, and as children
+
 _PAIRS_AT_ONCE = 2**21  # pairs of terms in one pass over the documents: some hundred megabytes at work
-_TOPICS_AT_ONCE = 64
+_COLUMNS_AT_ONCE = 256  # of every topic: they stay in the processor's cache
 
 
 def edge_scores(
@@ -36,8 +38,8 @@ def edge_scores(
     return {
         "embed_sim": embed_sim(top, edges, vectors),
         "cooc_sim": cooc_sim(top, edges, counts, threads=threads),
-        "hellinger_sim": hellinger_sim(topic_term, edges),
-        "kl_sim": kl_sim(topic_term, edges),
+        "hellinger_sim": hellinger_sim(topic_term, edges, threads=threads),
+        "kl_sim": kl_sim(topic_term, edges, threads=threads),
     }
 
 
@@ -45,7 +47,7 @@ def embed_sim(top: TermLists, edges: Any, vectors: np.ndarray) -> np.ndarray:
     """The mean cosine between a top term of the parent and one of the child. Terms without a vector are left out."""
     units = unit_vectors(padded(top), vectors)
     means = units.sum(axis=1) / np.maximum(units.any(axis=2).sum(axis=1, keepdims=True), 1)
-    return _products(means, edges, np.asarray, np.asarray)
+    return _products(means, *ends(edges, len(means)), lambda block: (block, block), Workers(1))
 
 
 def cooc_sim(top: TermLists, edges: Any, counts: Any, *, threads: int | None = None) -> np.ndarray:
@@ -68,23 +70,31 @@ def across(top: TermLists, edges: Any, score: Callable[[np.ndarray, np.ndarray],
     return scores
 
 
-def hellinger_sim(topic_term: Any, edges: Any) -> np.ndarray:
+def hellinger_sim(topic_term: Any, edges: Any, *, threads: int | None = None) -> np.ndarray:
     """1 − ‖√φ_parent − √φ_child‖ / √2: from 0 for topics without a common term to 1 for equal ones."""
-    overlap = _products(distributions(topic_term), edges, np.sqrt, np.sqrt)
+
+    def roots(block: np.ndarray) -> Sides:
+        return np.sqrt(block, out=block), block
+
+    topics = distributions(topic_term)
+    overlap = _products(topics, *ends(edges, len(topics)), roots, Workers.of(threads))
     return 1 - np.sqrt(np.maximum(1 - overlap, 0))
 
 
-def kl_sim(topic_term: Any, edges: Any) -> np.ndarray:
+def kl_sim(topic_term: Any, edges: Any, *, threads: int | None = None) -> np.ndarray:
     """−KL(parent ‖ child), both smoothed so that a term which the child lacks costs much but not everything."""
     topics = distributions(topic_term)
+    totals = topics.sum(axis=1, keepdims=True, dtype=np.float64) + EPSILON * topics.shape[1]
 
-    def smoothed(rows: np.ndarray) -> np.ndarray:
-        return (rows + EPSILON) / (rows + EPSILON).sum(axis=-1, keepdims=True)
+    def smoothed(block: np.ndarray) -> Sides:
+        block += EPSILON
+        block /= totals
+        return block, np.log(block)
 
-    cross = _products(topics, edges, smoothed, lambda rows: np.log(smoothed(rows)))
-    parents, position = np.unique(ends(edges, len(topics))[0], return_inverse=True)
-    own = [np.sum(row * np.log(row)) for row in (smoothed(topics[parent].astype(np.float64)) for parent in parents)]
-    return cross - np.array(own)[position]
+    (parents, children), every = ends(edges, len(topics)), np.arange(len(topics))
+    sums = _products(topics, np.append(every, parents), np.append(every, children), smoothed, Workers.of(threads))
+    own, cross = np.split(sums, [len(every)])
+    return cross - own[parents]
 
 
 def ends(edges: Any, n_topics: int) -> tuple[np.ndarray, np.ndarray]:
@@ -92,20 +102,27 @@ def ends(edges: Any, n_topics: int) -> tuple[np.ndarray, np.ndarray]:
     table = np.asarray(edges) if len(edges) else np.zeros((0, 2), int)
     if table.shape[1:] != (2,) or table.dtype.kind not in "iu" or ((table < 0) | (table >= n_topics)).any():
         raise InputError(f"Edges must be pairs of a parent and a child, each a topic number from 0 to {n_topics - 1}.")
-    return table[:, 0], table[:, 1]
+    return table[:, 0].astype(np.int64), table[:, 1].astype(np.int64)
 
 
-Transform = Callable[[np.ndarray], np.ndarray]
+def _products(
+    rows: np.ndarray, parents: np.ndarray, children: np.ndarray, sides: Callable[[np.ndarray], Sides], workers: Workers
+) -> np.ndarray:
+    """Each parent's product with its child, in double precision. `sides` gets a copy of some columns at a time."""
+
+    def of_columns(first: int) -> np.ndarray:
+        products = np.zeros(len(parents))
+        above, below = sides(rows[:, first : first + _COLUMNS_AT_ONCE].astype(np.float64, order="C"))
+        _multiply(above, below, parents, children, products)
+        return products
+
+    return sum(workers.map(of_columns, range(0, rows.shape[1], _COLUMNS_AT_ONCE)), np.zeros(len(parents)))
 
 
-def _products(rows: np.ndarray, edges: Any, of_parents: Transform, of_children: Transform) -> np.ndarray:
-    """Each edge's `of_parents(rows[parent]) · of_children(rows[child])`, in double precision."""
-    (parents, parent_place), (children, child_place) = (
-        np.unique(topics, return_inverse=True) for topics in ends(edges, len(rows))
-    )
-    above, products = of_parents(rows[parents].astype(np.float64)), np.zeros((len(parents), len(children)))
-    with threadpool_limits(1):
-        for start in range(0, len(children), _TOPICS_AT_ONCE):
-            part = slice(start, start + _TOPICS_AT_ONCE)
-            products[:, part] = above @ of_children(rows[children[part]].astype(np.float64)).T
-    return products[parent_place, child_place]
+@kernel
+def _multiply(above: np.ndarray, below: np.ndarray, parents: np.ndarray, children: np.ndarray, out: np.ndarray) -> None:
+    for edge in range(len(out)):
+        parent, child, product = above[parents[edge]], below[children[edge]], 0.0
+        for column in range(len(parent)):
+            product += parent[column] * child[column]
+        out[edge] = product

@@ -27,12 +27,19 @@ class Fit:
 
 
 def held_out_fit(
-    topic_term: Any, counts: Any, frequencies: Any = None, *, seed: int = 0, threads: int | None = None
+    topic_term: Any,
+    counts: Any,
+    frequencies: Any = None,
+    *,
+    languages: Any = None,
+    seed: int = 0,
+    threads: int | None = None,
 ) -> Fit:
     """Complete the documents of `counts`, which the topics must not have been trained on.
 
     `frequencies` holds each term's count in the training documents. Give it when comparing models, so that they are
-    scored on the same tokens; by default it is the mean of the topics.
+    scored on the same tokens; by default it is the mean of the topics. With each term's language in `languages`,
+    a document is known to be in one of them, and its tokens are predicted among that one's terms.
     """
     topics, counts = distributions(topic_term), counts_of(counts)
     topics = topics[topics.any(axis=1)]
@@ -41,6 +48,10 @@ def held_out_fit(
     if not len(topics):
         raise InputError("Every topic is empty. Give a row of probabilities or counts for each.")
     background = distributions([background])[0]
+    if languages is not None:
+        check_columns(topics.shape[1], languages=len(languages))
+        for own in (np.asarray(languages) == language for language in np.unique(languages)):
+            topics[:, own], background[own] = distributions(topics[:, own]), distributions([background[own]])[0]
     term_topic = np.ascontiguousarray(((1 - BACKGROUND_SHARE) * topics + BACKGROUND_SHARE * background).T)
     known = background > 0
 

@@ -15,6 +15,7 @@ NO_TERM = -1  # fills up a list that is shorter than the others
 USUAL_LENGTH = 10
 # Pairs grow with the square of the length. Published studies use 5 to 25.
 LONGEST_LIST = 100
+_ROUNDING = 1e-6
 
 
 def distributions(topic_term: Any) -> np.ndarray:
@@ -25,6 +26,8 @@ def distributions(topic_term: Any) -> np.ndarray:
     totals = weights.sum(axis=1, keepdims=True, dtype=np.float64)
     if not np.isfinite(totals).all() or weights.min() < 0:
         raise InputError("The topics hold negative or missing weights. Give probabilities or counts, not logarithms.")
+    if (np.abs(totals - 1) < _ROUNDING).all():  # which spares a copy
+        return weights
     return weights / np.where(totals > 0, totals, 1).astype(np.float32)
 
 

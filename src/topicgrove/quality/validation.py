@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from sklearn.metrics import roc_auc_score
 
 from topicgrove.errors import InputError
 from topicgrove.quality.structure import adjacent_pairs, branches_of
@@ -31,6 +30,8 @@ def judged_good(related: Any, votes: Any) -> np.ndarray:
 
 def roc_auc(scores: Mapping[str, Any], good: Any) -> dict[str, float]:
     """For each measure, the chance that it scores a good edge above a bad one."""
+    from sklearn.metrics import roc_auc_score
+
     n_good = np.count_nonzero(good)
     if not 0 < n_good < len(good):
         raise InputError(

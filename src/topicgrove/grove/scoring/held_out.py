@@ -70,7 +70,8 @@ def _by_level(
 ) -> list[Fit]:
     levels, threads = Branches(np.asarray(parents)).levels, matrices.grove.workers.count
     return [
-        held_out_fit(topic_term[levels <= level], counts, frequencies, threads=threads) for level in np.unique(levels)
+        held_out_fit(topic_term[levels <= level], counts, frequencies, languages=matrices.languages, threads=threads)
+        for level in np.unique(levels)
     ]
 
 

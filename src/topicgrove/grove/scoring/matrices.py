@@ -15,8 +15,7 @@ from topicgrove.corpus.vocabulary import WORD
 from topicgrove.errors import InputError
 from topicgrove.grove.describing import Terms
 from topicgrove.grove.model_counts import masked
-from topicgrove.grove.reading import read_split
-from topicgrove.grove.settings import Settings
+from topicgrove.grove.newcomers import read_more
 from topicgrove.progress import log
 from topicgrove.quality.lists import NO_TERM, top_terms
 from topicgrove.quality.vector_files import read_vectors
@@ -55,11 +54,20 @@ class Matrices:
 
     @cached_property
     def topic_term(self) -> np.ndarray:
-        return self.grove.topic_table.components_[self._components].take(self.word_columns, axis=1)
+        whole = self.grove.topic_table.words(self._components)
+        return whole if len(self.word_columns) == whole.shape[1] else whole.take(self.word_columns, axis=1)
 
     @cached_property
-    def top(self) -> np.ndarray:
-        return top_terms(self.topic_term, self.n_top)
+    def languages(self) -> np.ndarray | None:
+        """Each word's, if the topics join languages."""
+        return np.array(self.terms.languages)[self.word_columns] if self.grove.summary.joined else None
+
+    @cached_property
+    def as_shown(self) -> np.ndarray:
+        """`topic_term` with each topic in its main language alone. No document holds words of two."""
+        if self.languages is None:
+            return self.topic_term
+        return self.topic_term * np.array([self.languages == topic.language for topic in self.grove.tree])
 
     @property
     def parents(self) -> np.ndarray:
@@ -78,7 +86,7 @@ class Matrices:
         """Learnt from the collection, or else the file's for the top words."""
         if file is None:
             return learn_vectors(self.counts, threads=self.grove.workers.count)
-        wanted = np.unique(self.top[self.top != NO_TERM])
+        wanted = np.setdiff1d(top_terms(self.as_shown, self.n_top), [NO_TERM])
         found = read_vectors(file, [self.words[column] for column in wanted])
         if missing := len(wanted) - np.count_nonzero(found.any(axis=1)):
             log.warning("%s lacks %d of the %d top words, which are left out.", file, missing, len(wanted))
@@ -88,9 +96,8 @@ class Matrices:
 
     def read(self, sources: Any, reading: dict[str, Any]) -> Iterator[Document]:
         """The passages of other documents, split as the grove's own were."""
-        options = Settings.of(**{"tokenised": self.grove.settings.reading.tokenised} | reading).reading
         unreadable: list[Unreadable] = []
-        for split in read_split(sources, replace(self.grove.settings, reading=options), self.grove.workers, unreadable):
+        for split in read_more(self.grove, sources, reading, unreadable):
             yield from split.counted()
         for item in unreadable:
             log.warning("Could not read %s: %s", item.file, item.reason)

@@ -29,7 +29,7 @@ def refit(matrices: Matrices, seed: int | None = None, left_out: np.ndarray | No
 def stability(matrices: Matrices, n_refits: int) -> Stability:
     grove = matrices.grove
     seeds = list(islice((seed for seed in count() if seed != grove.model.random_state), n_refits))
-    ami, recurrence, overlap = [], [], []
+    ami, recurrence, overlap, top = [], [], [], top_terms(matrices.topic_term, matrices.n_top)
     for seed in seeds:
         ground = refit(matrices, seed)
         model, placer = ground.model, ground.placer()
@@ -39,7 +39,5 @@ def stability(matrices: Matrices, n_refits: int) -> Stability:
         agreed = home_agreement(grove.placed_passages.placement.homes, matrices.parents, homes, model.parents_)
         ami.append(agreed[0])
         recurrence.append(agreed[1])
-        overlap.append(
-            matched_overlap(matrices.top, top_terms(model.components_[:, matrices.word_columns], matrices.n_top))
-        )
+        overlap.append(matched_overlap(top, top_terms(model.components_[:, matrices.word_columns], matrices.n_top)))
     return Stability(seeds, ami, np.mean(recurrence, axis=0).tolist(), np.mean(overlap, axis=0).tolist())

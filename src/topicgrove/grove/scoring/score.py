@@ -59,7 +59,7 @@ def score(
     with stage("Scoring"):
         learnt = matrices.vectors(vectors)
         found = assess(
-            matrices.topic_term,
+            matrices.as_shown,
             counts,
             matrices.parents,
             links=matrices.links,

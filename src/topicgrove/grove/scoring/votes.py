@@ -60,7 +60,7 @@ def judge(matrices: Matrices, sheets: Iterable[str | PathLike[str]], counts: obj
     pairs = sorted({pair for pair, _ in tally})
     related, unrelated = (np.array([tally[pair, answer] for pair in pairs]) for answer in (True, False))
     good, threads = judged_good(related, related + unrelated), matrices.grove.workers.count
-    scores = edge_scores(matrices.topic_term, pairs, counts, vectors, matrices.n_top, threads=threads)
+    scores = edge_scores(matrices.as_shown, pairs, counts, vectors, matrices.n_top, threads=threads)
     parents, children = ([tree.topics[pair[end]].id for pair in pairs] for end in (0, 1))
     columns = {"parent": parents, "child": children, "votes": related + unrelated, "related": related, "good": good}
     return Votes(pl.DataFrame(columns | scores), roc_auc(scores, good))
