@@ -1,5 +1,5 @@
 from topicgrove.search.words import Located
-from topicgrove.text.tokens import MARKS
+from topicgrove.text.forms import MARKS
 
 
 def test_each_word_is_located_in_code_points_of_its_own_text():

@@ -9,8 +9,8 @@ import polars as pl
 
 from topicgrove.corpus.given import Given
 from topicgrove.corpus.rows import Entries
-from topicgrove.text.forms import Numbering
-from topicgrove.text.tokens import MARKS, Batch, Tokens
+from topicgrove.text.forms import Numbering, spellings
+from topicgrove.text.tokens import Batch, Tokens
 
 # Languages, boilerplate and phrases are learnt from a sample, so that learning takes bounded time and memory.
 _SAMPLE_ROWS = 2**16
@@ -31,7 +31,7 @@ class Spill:
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
         self._numbering = Numbering()
-        self._spellings = [pl.Series(MARKS)]
+        self._spelt: list[str] = []
         self._lengths: list[np.ndarray] = []
         self._layouts: list[list[tuple[int, np.dtype]]] = []  # of each batch's arrays in the file
         self.tags: dict[str, int] = {}
@@ -46,11 +46,11 @@ class Spill:
         return self._numbering.hashes
 
     def spellings(self) -> pl.Series:
-        return pl.concat(self._spellings, rechunk=True)
+        return spellings("".join(self._spelt))
 
     def renumber(self, batch: Batch) -> Tokens:
         numbers, new = self._numbering.add(batch.hashes)
-        self._spellings.append(batch.spell(new))
+        self._spelt.append(batch.spell(new))
         return Tokens(numbers.take(batch.tokens.forms), batch.tokens.bounds)
 
     def append(self, batch: Batch, tags: Given, terms: Given) -> None:

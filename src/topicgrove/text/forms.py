@@ -7,6 +7,8 @@ from topicgrove.jit import kernel
 from topicgrove.text.ranges import ranges
 from topicgrove.text.splitting import BREAK, HYPHEN
 
+MARKS = ("", "-")  # how BREAK and HYPHEN are spelled
+
 
 class Numbering:
     """Numbers 64-bit hashes in the order in which they first come, after BREAK and HYPHEN."""
@@ -56,9 +58,14 @@ def _insert(
     return added
 
 
-def spell(codes: np.ndarray, spans: np.ndarray) -> pl.Series:
-    """The strings `codes[start:stop]`."""
+def spell(codes: np.ndarray, spans: np.ndarray) -> str:
+    """The strings `codes[start:stop]`, each ending in a line feed."""
     lengths = spans[:, 1] - spans[:, 0] + 1
     joined = codes[ranges(spans[:, 0], lengths)]
     joined[np.cumsum(lengths) - 1] = ord("\n")
-    return pl.Series([joined.tobytes().decode("utf-32-le")]).str.split("\n")[0].head(len(spans))
+    return joined.tobytes().decode("utf-32-le")
+
+
+def spellings(lines: str) -> pl.Series:
+    """Of all forms in the order of their numbers, from the `spell` of those after BREAK and HYPHEN."""
+    return pl.Series(["\n".join([*MARKS, lines])]).str.split("\n")[0].head(-1)

@@ -9,12 +9,11 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from topicgrove.text.forms import Numbering, spell
+from topicgrove.text.forms import MARKS, Numbering, spell, spellings
 from topicgrove.text.ranges import ranges
-from topicgrove.text.splitting import HYPHEN, character_classes, split
+from topicgrove.text.splitting import character_classes, split
 from topicgrove.text.unspaced import missing_spaces, with_spaces
 
-MARKS = ("", "-")  # how BREAK and HYPHEN are spelled
 _PART_TOKENS = 2**18
 _MARGIN = "\n" * 3  # with the one that joins it to a text, the four that the splitter asks for
 
@@ -70,7 +69,7 @@ class Batch:
     _codes: np.ndarray
     _spans: np.ndarray  # of the forms after BREAK and HYPHEN
 
-    def spell(self, forms: np.ndarray) -> pl.Series:
+    def spell(self, forms: np.ndarray) -> str:
         """The spelling of forms other than the two marks."""
         return spell(self._codes, self._spans[forms - len(MARKS)])
 
@@ -82,7 +81,7 @@ class Batch:
         return Batch, (self.tokens, self.hashes, codes, spans.astype(np.int32))
 
     def spellings(self) -> pl.Series:
-        return pl.concat([pl.Series(MARKS), self.spell(np.arange(HYPHEN + 1, len(self.hashes)))])
+        return spellings(spell(self._codes, self._spans))
 
 
 def tokenise(texts: Sequence[str]) -> Batch:

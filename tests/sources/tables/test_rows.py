@@ -84,3 +84,9 @@ def test_an_ambiguous_date_is_never_guessed(documents):
 def test_what_is_no_date_names_its_line(documents, typed):
     with pytest.raises(InputError, match=r"line 3: .* is not a date"):
         documents("a.tsv", column("when", ["2024", typed]), date_column="when")
+
+
+def test_a_value_far_down_still_decides_its_columns_type(documents):
+    rows = "".join(f"some words here,a,{code}\n" for code in [*range(1500), "007"])
+    found = documents("a.csv", f"text,desk,code\n{rows}")
+    assert [found[7].metadata["code"], found[-1].metadata["code"]] == ["7", "007"]

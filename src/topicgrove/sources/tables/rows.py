@@ -46,7 +46,9 @@ def documents_of(table: Table, source: str, requests: Requests, describing: bool
     log.debug("%s: %s", table.place, roles)
     limit = None if describing or requests.options.limit is None else max(requests.options.limit, len(first))
     maker = _Maker(table, source, roles, DateColumn(requests.options.date_format))
-    maker.survey(spelling.mended(row) for _, row in (islice(table.rows(), limit) if table.untyped else first))
+    maker.survey(spelling.mended(row) for _, row in first)
+    if table.untyped and maker.is_in_doubt:
+        maker.survey(spelling.mended(row) for _, row in islice(table.rows(), len(first), limit))
     with closing(SeenIds()) as seen:
         for number, (position, row) in enumerate(chain(first, rows), 1):
             document = maker.document(spelling.mended(row), number, position)
@@ -108,6 +110,11 @@ class _Maker:
                     self._types[column].see(value)
             if self._roles.date:
                 self._dates.see(row.get(self._roles.date))
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """Whether further rows could change how a column is read."""
+        return bool(self._roles.date) or not all(own.is_text for own in self._types.values())
 
     def document(self, row: dict[str, Any], number: int, position: int) -> Document:
         roles = self._roles

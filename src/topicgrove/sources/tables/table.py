@@ -12,6 +12,6 @@ class Table:
     place: str  # what messages call it
     rows: Callable[[], Iterator[Row]]
     unit: str = "row"  # what a row's number counts
-    # Values were typed by people (CSV, sheets), so "12" may be a number. Only such tables are gone through twice.
+    # Values were typed by people (CSV, sheets), so "12" may be a number. Only such tables may be gone through twice.
     untyped: bool = False
     bare: bool = False  # just texts, with no columns for options to name

@@ -104,6 +104,11 @@ class ColumnType:
                 self._decimals.add(len(fraction[1]))
                 self._padded |= fraction[1].endswith("0") and fraction[1] != "0"
 
+    @property
+    def is_text(self) -> bool:
+        """Whatever values follow."""
+        return all(str in seen for seen in self._seen.values())
+
     @cached_property
     def _mark(self) -> str | None:
         """The decimal mark under which every value makes sense, or None for a column that stays text."""
