@@ -9,7 +9,7 @@ from topicgrove.models.start.cutting import cut_levels, subjects
 from topicgrove.models.start.neighbours import heaviest, nearest
 from topicgrove.models.start.shape import suited_levels
 from topicgrove.models.start.tree import graph_start
-from topicgrove.models.start.vectors import lsa, unit
+from topicgrove.models.start.vectors import lsa, passed_on, unit
 from topicgrove.shards.matrix import ShardedMatrix
 from topicgrove.shards.workers import Workers
 
@@ -98,3 +98,18 @@ def test_a_free_top_level_has_as_many_topics_as_there_are_separate_subjects():
 def test_subjects_that_shade_into_each_other_stay_apart():
     angles = np.linspace(0, 1.5, 9)
     assert subjects(np.c_[np.cos(angles), np.sin(angles)]).tolist() == list(range(9))
+
+
+def test_titles_find_their_subject_through_rare_words_although_common_ones_link_them_to_all_others():
+    rng, subject = np.random.default_rng(0), np.arange(3000) % 5
+    common, own = rng.integers(40, size=(3000, 3)), 40 + 300 * subject[:, None] + rng.integers(300, size=(3000, 2))
+    counts = sparse.csr_array((np.ones(15_000), (np.repeat(np.arange(3000), 5), np.c_[common, own].ravel())))
+    top, _ = graph_start(ShardedMatrix.of(counts), (5, 25), 0, ONE).levels(3000)[0]
+    assert adjusted_mutual_info_score(subject, top) > 0.985
+
+
+def test_a_title_that_shares_no_term_keeps_its_own_direction_when_vectors_are_passed_on():
+    counts = sparse.csr_array(np.array([[1, 0, 0], [1, 0, 0], [0, 1, 0], [0, 1, 0], [0, 0, 1]], np.float32))
+    passed = passed_on(np.eye(5, dtype=np.float32), counts, np.ones(3))
+    assert passed[4].argmax() == 4
+    assert (passed[4] @ passed[:4].T).max() < 0.3

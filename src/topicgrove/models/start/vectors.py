@@ -21,6 +21,13 @@ RARE = 1e-4
 LSA_IDF_POWER = 0.75
 # Between neighbours, which terms are shared says more than how often they are repeated.
 REPETITION_POWER = 0.5
+# Where the median document has fewer distinct terms, vectors are also passed on. From 30 up, that gained nothing.
+SHORT = 25
+PASSING_ROUNDS = 6
+PASSING_TRUST = 0.1
+UNSEEN_HOLDERS = 3  # a term counts as held by so many further documents, which say nothing
+FLATTENING = 0.12  # each round divides every principal axis by its variance to this power
+VARIANCE_FLOOR = 0.1  # against the mean variance, so that noise is not raised
 
 
 def document_vectors(counts: sparse.csr_array, rng: np.random.Generator, workers: Workers) -> np.ndarray:
@@ -36,6 +43,30 @@ def document_vectors(counts: sparse.csr_array, rng: np.random.Generator, workers
     own = unit(lsa(_weighted(counts, common), DIMENSIONS, rng, workers))
     n_terms = np.diff(counts.indptr)
     vectors = smoothed(own, graph + graph.T, n_terms / (n_terms + SELF_RELIANT), workers)
+    vectors = _centred(vectors)
+    return passed_on(vectors, counts, idf) if np.median(n_terms) < SHORT else vectors
+
+
+def passed_on(vectors: np.ndarray, counts: sparse.csr_array, idf: np.ndarray) -> np.ndarray:
+    """Repeatedly give each document the vectors of all others that hold its terms, each term with an equal say.
+
+    The neighbours of a title all share one of its words, so smoothing over them never leaves that word. This does, and
+    so finds the words that belong together. The strongest axes are held back, or all would end in a few broad subjects.
+    """
+    held, own = counts.log1p() / np.float32(np.log(2)), vectors
+    is_shared = np.bincount(counts.indices, minlength=len(idf)) > 1
+    weights = (is_shared * idf / (held.sum(axis=0) + UNSEEN_HOLDERS)).astype(np.float32)[:, None]
+    from_itself = held.power(2) @ weights
+    for _ in range(PASSING_ROUNDS):
+        others = unit(held @ (weights * (held.T @ vectors)) - from_itself * vectors)
+        squares, axes = _principal_axes(others)
+        if len(squares):
+            others = unit(others @ (axes * (squares + VARIANCE_FLOOR * squares.mean()) ** -FLATTENING @ axes.T))
+        vectors = _centred((1 - PASSING_TRUST) * others + PASSING_TRUST * own)
+    return vectors
+
+
+def _centred(vectors: np.ndarray) -> np.ndarray:
     return unit(vectors - vectors.mean(axis=0))
 
 
