@@ -12,11 +12,9 @@ from sklearn.metrics import adjusted_mutual_info_score
 import topicgrove as tg
 from benchmarks.judge import CACHE, parser
 from benchmarks.running import called, peer
-from benchmarks.scoreboard import LEVELS, SHOWN_LEVELS, Corpus, row
+from benchmarks.scoreboard import CORPORA, LEVELS, MULTILINGUAL, SHOWN_LEVELS, Corpus, row
 
 HELP, NEWS = "libreoffice_help_parallel", "ntrex_parallel"
-ENGLISH, MULTILINGUAL = "all-MiniLM-L6-v2", "paraphrase-multilingual-MiniLM-L12-v2"
-SCORED = ("newsgroups_en", "wikispeedia_en", "vikidia_fr", "libreoffice_en", "libreoffice_ru")
 TIMED_TEXTS = 300
 
 
@@ -142,8 +140,7 @@ def scoreboard(arguments):
         if arguments.peer_vectors:
             vectors = np.load(CACHE / f"{name}.vectors.npz")["vectors"]
         else:
-            encoder = ENGLISH if name.endswith("_en") else MULTILINGUAL
-            vectors = passage_vectors(name, corpus.documents, encoder, arguments.threads)
+            vectors = passage_vectors(name, corpus.documents, corpus.encoder, arguments.threads)
         groves = (
             build(arguments, unlabelled(corpus.documents), seed, vectors=vectors, levels=LEVELS)
             for seed in range(arguments.seeds)
@@ -208,7 +205,7 @@ if __name__ == "__main__":
     options.add_argument("--part", type=float, default=0.5, help="the part of the pages that is paired")
     options.add_argument("--levels", type=int, nargs="*", default=LEVELS, help="for the paired groves")
     options.add_argument("--queries", type=int, help="search for only so many pages in each language")
-    options.add_argument("--corpora", nargs="+", choices=SCORED, default=SCORED)
+    options.add_argument("--corpora", nargs="+", choices=CORPORA, default=list(CORPORA))
     options.add_argument("--peer-vectors", action="store_true")
     options.add_argument("--bertopic", metavar="PYTHON", help="the Python of that peer's environment")
     given = options.parse_args()

@@ -17,6 +17,7 @@ from topicgrove.models.registry import configured
 LEVELS = (10, 50, 200)
 SHOWN_LEVELS = ",".join(map(str, LEVELS))
 FLAT = 50
+ENGLISH, MULTILINGUAL = "all-MiniLM-L6-v2", "paraphrase-multilingual-MiniLM-L12-v2"
 # name: the corpus, the language that is kept, and the column that is read as text
 CORPORA = {
     "newsgroups_en": ("newsgroups_en", "en", "text"),
@@ -40,6 +41,10 @@ class Corpus:
         source, language, column = CORPORA[self.name]
         chosen = [document for document in self.shared.documents(source) if document["lang"] == language]
         return chosen if column == "text" else [own | {"text": own[column], "title": ""} for own in chosen]
+
+    @property
+    def encoder(self):
+        return ENGLISH if self.documents[0]["lang"] == "en" else MULTILINGUAL
 
     @cached_property
     def counts(self):
@@ -99,8 +104,7 @@ def bigartm(corpus, arguments):
 def bertopic(corpus, arguments):
     texts = CACHE / f"{corpus.name}.texts.json"
     texts.write_text(json.dumps([document["text"] for document in corpus.documents]), "utf-8")
-    encoder = "all-MiniLM-L6-v2" if corpus.documents[0]["lang"] == "en" else "paraphrase-multilingual-MiniLM-L12-v2"
-    given = texts, encoder, CACHE / f"{corpus.name}.vectors.npz", SHOWN_LEVELS
+    given = texts, corpus.encoder, CACHE / f"{corpus.name}.vectors.npz", SHOWN_LEVELS
     homes = peer(arguments.bertopic, "ber_topic", f"bertopic-{corpus.name}", corpus.threads, *given)["homes"]
     row(corpus, "BERTopic, outliers reassigned", [corpus.scores(homes)])
 
