@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
+import topicgrove
 from topicgrove.cli import flags
 from topicgrove.cli.printing import print_json, print_text
-from topicgrove.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,9 +16,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from topicgrove.views.comparison import compare
-
-    if arguments.depth < 1:
-        raise InputError(f"--depth is {arguments.depth}. Give 1 or more.")
-    result = compare(arguments.first, arguments.second)
+    result = topicgrove.compare(arguments.first, arguments.second)
     print_json(result.to_json()) if arguments.json else print_text(result.to_text(arguments.depth))

@@ -21,8 +21,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from topicgrove.views.plots.plot import plot
-
     groves = [topicgrove.open(path, threads=arguments.threads) for path in arguments.groves]
-    plot(groves, arguments.kind, arguments.output, **score.given(arguments, "topic", "depth"))
+    topicgrove.plot(groves, arguments.kind, arguments.output, **score.given(arguments, "topic", "depth"))
     print_text(str(arguments.output))

@@ -27,21 +27,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from topicgrove.views.spreadsheet import write_csv
-    from topicgrove.views.trends import trend_columns, trends
 
     grove = topicgrove.open(arguments.grove)
     if not arguments.by:
-        offered = ", ".join(f'"{own["name"]}"' for own in trend_columns(grove))
+        offered = ", ".join(f'"{own["name"]}"' for own in topicgrove.trend_columns(grove))
         raise InputError(f"Name a column with --by. This grove has: {offered or 'none with dates or groups'}.")
     options = {name: getattr(arguments, name) for name in ("topic", "level", "step", "weights", "names")}
     known = grove.documents.columns
     adjust = [name for given in arguments.adjust for name in ([given] if given in known else given.split(","))]
-    result = trends(grove, arguments.by, adjust=adjust, **options)
+    result = topicgrove.trends(grove, arguments.by, adjust=adjust, **options)
     if arguments.plot:
         result.plot(arguments.plot)
     if arguments.output == "-":
         write_csv(result.to_frame(), utf8_stdout())
         return
     if arguments.output:
-        result.to_csv(Path(arguments.output))
+        result.to_csv(arguments.output)
     print_json(result.to_json()) if arguments.json else print_text(result.to_text(max(width(), 40)))

@@ -20,6 +20,7 @@ _DATE = re.compile(r"\d{4}(-\d\d){0,2}")
 
 def column(documents: pl.DataFrame, name: str) -> pl.Series:
     """The column of this name, or the only one that differs from it in case."""
+    name = str(name)
     alike = [own for own in documents.columns if own.casefold() == name.strip().casefold()]
     if name in documents.columns or len(alike) == 1:
         return documents[name if name in documents.columns else alike[0]]

@@ -137,6 +137,8 @@ def test_filters_narrow_together(grove):
         ({"where": "desk=food"}, "a value for each column"),
         ({"where": {"desk": ["food", "music"]}}, "a value for each column"),
         ({"limit": -1}, "negative"),
+        ({"limit": None}, "whole numbers"),
+        ({"where": {1: 2}}, "no column"),
     ],
 )
 def test_a_mistaken_filter_is_refused_with_the_remedy(grove, options, message):

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
+from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -179,6 +180,6 @@ class Searcher:
 
 
 def _page(limit: int, offset: int) -> slice:
-    if limit < 0 or offset < 0:
-        raise InputError(f"The limit and the offset cannot be negative, but they are {limit} and {offset}.")
+    if not all(isinstance(number, Integral) and number >= 0 for number in (limit, offset)):
+        raise InputError(f"The limit is {limit!r} and the offset {offset!r}. Give whole numbers that are not negative.")
     return slice(offset, offset + limit)

@@ -5,9 +5,12 @@ from typing import Any, Literal
 
 import polars as pl
 
+from topicgrove.errors import InputError
+
 Status = Literal["matched", "partly", "only", "not compared"]
 
 _SIGNS = {"matched": "=", "partly": "~"}
+_ONLY_SHOWN = 12
 
 
 @dataclass(frozen=True)
@@ -62,14 +65,16 @@ class Comparison:
         rows = [{"grove": side.name} | asdict(topic) for side in (self.first, self.second) for topic in side.topics]
         return pl.DataFrame(rows, infer_schema_length=None)
 
-    def to_text(self, depth: int = 1, most: int = 12) -> str:
-        """Each grove's topics down to `depth`, then the `most` largest at any depth that only one has."""
+    def to_text(self, depth: int = 1) -> str:
+        """Each grove's topics down to `depth`, then the largest at any depth that only one has."""
+        if depth < 1:
+            raise InputError(f"--depth is {depth}. Give 1 or more.")
         lines = []
         for side, other in (self.first, self.second), (self.second, self.first):
             lines += [f"Topics of {side.name}, and their counterparts in {other.name}", *_table(side, depth), ""]
         lines += ["= matches   ~ is partly in   The last figure is the likeness, from 0 to 1.", ""]
         for side in self.first, self.second:
-            lines += _only(side, most)
+            lines += _only(side)
         return "\n".join(lines)
 
     def __repr__(self) -> str:
@@ -91,9 +96,9 @@ def _table(side: Side, depth: int) -> list[str]:
     return lines
 
 
-def _only(side: Side, most: int) -> list[str]:
+def _only(side: Side) -> list[str]:
     if not (own := side.only):
         return [f"Only in {side.name}: nothing."]
     lines = [f"Only in {side.name}, with {sum(topic.share for topic in own):.0%} of its documents:"]
-    lines += [f"  {topic.id} {topic.name} ({topic.documents:,})" for topic in own[:most]]
-    return lines + [f"  and {len(own) - most:,} smaller ones, which --json lists"] * (len(own) > most)
+    lines += [f"  {topic.id} {topic.name} ({topic.documents:,})" for topic in own[:_ONLY_SHOWN]]
+    return lines + [f"  and {len(own) - _ONLY_SHOWN:,} smaller ones, which --json lists"] * (len(own) > _ONLY_SHOWN)

@@ -71,7 +71,9 @@ class Trends:
         return pl.DataFrame(rows).rename({"slope_change": "slope"}, strict=False)
 
     def to_csv(self, path: str | PathLike[str]) -> None:
-        write_csv(self.to_frame(), Path(path))
+        path = Path(path).expanduser()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_csv(self.to_frame(), path)
 
     def plot(self, path: str | PathLike[str] | None = None) -> "Figure":
         """Draw a panel for each topic, and write them to a PNG or SVG `path`."""
