@@ -3,6 +3,7 @@ import polars as pl
 import pytest
 from scipy import sparse
 
+from topicgrove.shards.matrix import ShardedMatrix
 from topicgrove.taxonomy.combined import Combined, Distribution
 from topicgrove.taxonomy.counts import PairCounts
 from topicgrove.taxonomy.scorers import Smoothed, count_scorer, ppmi_scorer
@@ -43,7 +44,7 @@ def test_the_combined_score_infers_from_chains_siblings_and_shared_documents():
     rows = [("dog", "mammal", 3), ("mammal", "animal", 3), ("dog", "pet", 3), ("cat", "pet", 3), ("oak", "tree", 3)]
     words = pl.Series(["dog", "wolf", "oak", "elm"])
     doc_term = sparse.csr_array(np.array([[2, 1, 0, 0], [0, 0, 2, 1]], np.float32))
-    scorer = Combined(counts(rows), Distribution.of(words, doc_term))
+    scorer = Combined(counts(rows), Distribution(words, ShardedMatrix.of(doc_term)))
     assert score(scorer, "dog", "animal") > score(scorer, "oak", "animal")
     assert score(scorer, "cat", "mammal") > score(scorer, "cat", "tree")
     assert score(scorer, "wolf", "mammal") > score(scorer, "elm", "mammal")

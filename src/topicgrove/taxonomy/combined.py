@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 import polars as pl
 from scipy import sparse
 from scipy.special import expit
 
+from topicgrove.shards.matrix import ShardedMatrix
 from topicgrove.taxonomy.counts import PairCounts, positions
 from topicgrove.taxonomy.scorers import Lookup
 
@@ -31,23 +31,23 @@ _PROFILED = 50
 
 @dataclass(frozen=True)
 class Distribution:
-    terms: pl.Series  # distinct, in plain spelling
-    term_doc: sparse.csr_array  # rows of unit length, with a last, empty one for any other term
-    documents: np.ndarray  # the number that hold each term
+    spellings: pl.Series  # of each column, in plain spelling
+    doc_term: ShardedMatrix
 
-    @classmethod
-    def of(cls, spellings: pl.Series, doc_term: sparse.csr_array) -> Self:
-        """Columns that are spelt alike are added up."""
-        terms = spellings.unique().sort()
-        entries = np.ones(len(spellings), np.float32), (positions(spellings, terms), np.arange(len(spellings)))
-        term_doc = (sparse.csr_array(entries, shape=(len(terms) + 1, len(spellings))) @ doc_term.T).tocsr()
-        # A long document holds a little of everything, and so says less of what belongs together.
-        breadth = np.bincount(term_doc.indices, minlength=term_doc.shape[1])
-        term_doc.data = (np.log1p(term_doc.data) / np.sqrt(breadth[term_doc.indices])).astype(np.float32)
-        return cls(terms, _scaled(term_doc, 2), np.diff(term_doc.indptr))
-
-    def rows(self, terms: pl.Series) -> sparse.csr_array:
-        return self.term_doc[positions(terms, self.terms)]
+    def term_doc(self, terms: pl.Series) -> sparse.csr_array:
+        """A row of unit length, or an empty one, for each of some distinct terms. Columns spelt alike are added up."""
+        places = positions(self.spellings, terms)
+        columns = np.flatnonzero(places < len(terms))
+        entries = np.ones(len(columns), np.float32), (columns, places[columns])
+        chosen = sparse.csr_array(entries, shape=(len(self.spellings), len(terms)))
+        parts = []
+        for shard in self.doc_term.shards:
+            part = shard.csr() @ chosen
+            # A long document holds a little of everything, and so says less of what belongs together.
+            breadth = np.repeat(np.diff(shard.indptr), np.diff(part.indptr)).astype(np.float32)
+            part.data = np.log1p(part.data) / np.sqrt(breadth)
+            parts.append(part)
+        return _scaled(sparse.vstack(parts).T.tocsr(), 2)
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Combined:
 
     @cached_property
     def terms(self) -> pl.Series:
-        return pl.concat([self.counts.terms, self.distribution.terms.alias("term")]).unique()
+        return pl.concat([self.counts.terms, self.distribution.spellings.alias("term")]).unique()
 
     def __call__(self, narrower: pl.Series, broader: pl.Series) -> np.ndarray:
         features = self.features(narrower, broader)
@@ -65,21 +65,24 @@ class Combined:
 
     def features(self, narrower: pl.Series, broader: pl.Series) -> dict[str, np.ndarray]:
         x, y = positions(narrower, self.counts.terms), positions(broader, self.counts.terms)
-        up, spread = self._up, self.distribution
-        own, other = positions(narrower, spread.terms), positions(broader, spread.terms)
-        as_broader = np.log1p(self._direct.matrix.sum(axis=0))
         distinct, place = np.unique(y, return_inverse=True)
-        profiles = _scaled(self._examples[distinct] @ spread.rows(self.counts.terms), 2)
+        up, examples = self._up, self._examples[distinct]
+        used = np.unique(examples.indices)
+        asked = pl.concat([narrower, broader, self.counts.terms[used]]).unique().sort()
+        term_doc = self.distribution.term_doc(asked)
+        own, other, documents = positions(narrower, asked), positions(broader, asked), np.diff(term_doc.indptr)
+        profiles = _scaled(examples[:, used] @ term_doc[positions(self.counts.terms[used], asked)], 2)
+        as_broader = np.log1p(self._direct.matrix.sum(axis=0))
         return {
             "stated": np.log1p(4 * self._direct(narrower, broader)),
             "stated_inversely": np.log1p(4 * self._direct(broader, narrower)),
             "chained": _dots(up, x, up.T.tocsr(), y) ** 0.25,
-            "siblings": _dots(up, x, self._examples[distinct] @ up[:-1], place) ** 0.5,
+            "siblings": _dots(up, x, examples @ up[:-1], place) ** 0.5,
             "broader_general": as_broader[y],
             "narrower_general": as_broader[x],
-            "broader_common": np.log1p(spread.documents[other]),
-            "narrower_common": np.log1p(spread.documents[own]),
-            "among_hyponyms": np.sqrt(_dots(spread.term_doc, own, profiles, place)),
+            "broader_common": np.log1p(documents[other]),
+            "narrower_common": np.log1p(documents[own]),
+            "among_hyponyms": np.sqrt(_dots(term_doc, own, profiles, place)),
         }
 
     @cached_property

@@ -97,4 +97,4 @@ class Embedded:
     def __call__(self, narrower: pl.Series, broader: pl.Series) -> np.ndarray:
         rows = np.append(self._rows["index"].to_numpy().astype(np.int64), -1)
         x, y = rows[positions(narrower, self.terms)], rows[positions(broader, self.terms)]
-        return isa_score(self.space.points[x], self.space.points[y]) * ((x >= 0) & (y >= 0))
+        return np.where((x >= 0) & (y >= 0), isa_score(self.space.points[x], self.space.points[y]), 0.0)

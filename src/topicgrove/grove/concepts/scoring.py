@@ -1,8 +1,6 @@
 """The scorers by name, on a grove's matches or on a file of counted pairs."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -30,19 +28,16 @@ _RANK = 25
 @dataclass(frozen=True)
 class Evidence:
     rows: pl.DataFrame  # `narrower`, `broader`, `count` and perhaps `weight`
-    distribution: Callable[[], Distribution] | None = None
+    distribution: Distribution | None = None
     space: Space | None = None
+    _counted: dict[str, PairCounts] = field(default_factory=dict)
     _made: dict[tuple[str, str], Scorer] = field(default_factory=dict)
 
     @classmethod
     def of(cls, taxonomy: "Taxonomy") -> Self:
-        @cache
-        def distribution() -> Distribution:
-            corpus = taxonomy.grove.corpus
-            spellings = corpus.vocabulary.select("key").select(plain(pl.col("key"))).to_series()
-            return Distribution.of(spellings, corpus.counts.csr())
-
-        return cls(head_pairs(weighed(taxonomy.matches)), distribution, taxonomy.space)
+        corpus = taxonomy.grove.corpus
+        spellings = corpus.vocabulary.select("key").select(plain(pl.col("key"))).to_series()
+        return cls(head_pairs(weighed(taxonomy.matches)), Distribution(spellings, corpus.counts), taxonomy.space)
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -50,8 +45,13 @@ class Evidence:
 
     def scorer(self, name: str, filter: str = "none") -> Scorer:
         if (name, filter) not in self._made:
-            self._made[name, filter] = self._make(name, PairCounts.of(self.rows, filter))
+            self._made[name, filter] = self._make(name, self._counts(filter))
         return self._made[name, filter]
+
+    def _counts(self, filter: str) -> PairCounts:
+        if filter not in self._counted:
+            self._counted[filter] = PairCounts.of(self.rows, filter)
+        return self._counted[filter]
 
     def _make(self, name: str, counts: PairCounts) -> Scorer:
         if name == "count":
@@ -64,7 +64,7 @@ class Evidence:
             raise InputError(f"There is no scorer {name!r}. Choose one of: {', '.join(SCORERS)}.")
         if not (self.distribution and self.space):
             raise InputError(f"The scorer {name!r} needs a grove. For a file of pairs choose count, ppmi or svd.")
-        return Combined(counts, self.distribution()) if name == "combined" else Embedded(self.space)
+        return Combined(counts, self.distribution) if name == "combined" else Embedded(self.space)
 
     def score(self, narrower: str, broader: str) -> dict[str, float]:
         pair = pl.DataFrame({"x": [narrower], "y": [broader]}).select(plain(pl.all()))
@@ -74,7 +74,7 @@ class Evidence:
         """The SVD's rank is chosen on the validation folds, and is given with the scorer's name."""
         benchmarks = Benchmarks.read(Path(folder).expanduser())
         if name == "svd":
-            scorer, rank = _validated(PairCounts.of(self.rows, filter), benchmarks)
+            scorer, rank = _validated(self._counts(filter), benchmarks)
             name = f"svd-{rank}"
         else:
             scorer = self.scorer(name, filter)

@@ -12,7 +12,7 @@ Every token gets a class of one letter, so that a noun phrase is a regular expre
 import re
 import tomllib
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 
 from topicgrove.taxonomy.extraction.patterns import Patterns
@@ -54,6 +54,10 @@ class Grammar:
     irregular_plurals: dict[str, str]
     empty: frozenset[str]  # nouns too vague to be a term
     patterns: Patterns
+
+    @cached_property
+    def plural_endings(self) -> tuple[str, ...]:
+        return tuple(ending for ending, _ in self.plurals)
 
 
 @cache

@@ -21,6 +21,8 @@ def singular(word: str, grammar: Grammar) -> str | None:
     first, hyphen, last = word.rpartition("-")
     if last in grammar.irregular_plurals:
         return first + hyphen + grammar.irregular_plurals[last]
+    if not last.endswith(grammar.plural_endings):
+        return None
     known = dictionary(grammar.code)
     own = known.get(last)
     stems = [

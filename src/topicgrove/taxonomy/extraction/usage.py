@@ -24,7 +24,9 @@ class Usage:
     @classmethod
     def of(cls, texts: Sequence[str], grammar: Grammar, workers: Workers) -> Self:
         counted = workers.map(partial(_counted, grammar), (texts[first::_SLICES] for first in range(_SLICES)))
-        return cls(pl.concat(counted).group_by("word").sum().write_ipc(None).getvalue())
+        words, upper, lower = pl.concat(counted).group_by("word").sum(), pl.col("upper"), pl.col("lower")
+        words = words.select("word", *VOTED, capitalised=pl.when(upper + lower > 0).then(upper > 2 * lower))
+        return cls(words.write_ipc(None, compression="lz4").getvalue())
 
     @cached_property
     def votes(self) -> dict[str, tuple[float, ...]]:
@@ -35,17 +37,12 @@ class Usage:
     @cached_property
     def capitalised(self) -> dict[str, bool]:
         """For a word in lower case: does it mostly take a capital inside a sentence?"""
-        words = pl.read_ipc(self.table).filter(pl.col("upper") + pl.col("lower") > 0)
-        return dict(words.select("word", pl.col("upper") > 2 * pl.col("lower")).rows())
+        return dict(pl.read_ipc(self.table, columns=["word", "capitalised"]).drop_nulls().rows())
 
 
 def _counted(grammar: Grammar, texts: Sequence[str]) -> pl.DataFrame:
     """For each token that no list holds: its `word`, its votes, and its uses in `upper` and in `lower` case."""
-    tokens = pl.Series(["\n", *(f"{text}\n" for text in texts)]).str.extract_all(f"{grammar.token.pattern}|\n")
-    tokens = tokens.explode().cast(pl.Categorical(pl.Categories.random()))
-    numbers = tokens.to_physical().to_numpy().astype(np.intp)
-    distinct = tokens.unique()
-    distinct = distinct.gather(distinct.to_physical().arg_sort()).cast(pl.String)
+    distinct, numbers = _numbered(pl.Series(["\n", *(f"{text}\n" for text in texts)]), grammar)
     letters = _letters(distinct, grammar)
     before, own, after = letters[numbers[:-2]], numbers[1:-1], letters[numbers[2:]]
 
@@ -56,6 +53,13 @@ def _counted(grammar: Grammar, texts: Sequence[str]) -> pl.DataFrame:
     columns = {letter: total(_weights(grammar, letter)[before, after]) * small for letter in VOTED}
     columns |= {"upper": total((before != ord(".")) & (before != ord(";"))) * capital, "lower": total(None) * ~capital}
     return pl.DataFrame({"word": distinct.str.to_lowercase(), **columns}).filter(letters == ord(OPEN))
+
+
+def _numbered(texts: pl.Series, grammar: Grammar) -> tuple[pl.Series, np.ndarray]:
+    """The distinct tokens, of which a line's end is one, and the number of each token of the texts."""
+    tokens = texts.str.extract_all(f"{grammar.token.pattern}|\n").explode().cast(pl.Categorical(pl.Categories.random()))
+    distinct = tokens.unique()
+    return distinct.gather(distinct.to_physical().arg_sort()).cast(pl.String), tokens.to_physical().to_numpy()
 
 
 def _letters(tokens: pl.Series, grammar: Grammar) -> np.ndarray:

@@ -23,6 +23,8 @@ from topicgrove.views.taxonomy.opening import opened_taxonomy
 _DISK_TOPS, _DISK_WIDTHS = 14, (5, 2)
 _TSNE_TOPS, _TSNE_WIDTHS = 30, (25, 4)
 _TSNE_LABELS = 110
+# The clusters have settled by then, and look no different for the coarser forces.
+_TSNE_HASTE = {"max_iter": 450, "angle": 0.8}
 _FEWEST_FOR_TSNE = 5
 # So many letters fit between two rings of the disk.
 _WHOLE = 16
@@ -126,7 +128,7 @@ def _tsne(axes: Axes, root: Branch, space: Space) -> str:
     distances = np.array([distance(point, points) for point in points])
     with threadpool_limits(1):
         tsne = TSNE(metric="precomputed", init="random", perplexity=min(30, len(terms) / 3), random_state=0)
-        flat = tsne.fit_transform(distances)
+        flat = tsne.set_params(**_TSNE_HASTE).fit_transform(distances)
     flat = (flat - flat.min(axis=0)) / np.ptp(flat, axis=0).clip(1e-9)
     axes.set(xlim=(-0.08, 1.08), ylim=(-0.04, 1.06))
     order = np.argsort(norms, kind="stable")
