@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from topicgrove.corpus.corpus import Corpus
 from topicgrove.corpus.count import count
@@ -91,11 +92,12 @@ def fit_topics(draft: Draft, model: "TopicModel", starter: Starter) -> TopicTree
         counts = masked(grove.corpus.counts, kept, grove.workers, draft.scratch())
     if grove.shelf.documents["pair"].is_not_null().any():
         check_pairs(grove.shelf.documents["pair"], grove.languages)
-    ground = lay_ground(grove, model, counts, kept, draft.scratch)
-    joined, apart = ground.languages.joined, ground.languages.apart
-    if apart and apart != (grove.noted("joining") or {}).get("apart"):
-        log.warning(apart_warning(joined, apart, grove.shelf.documents["pair"]))
-    training, start = ground.counts, starter(ground)
+    with threadpool_limits(1):  # as within the fit
+        ground = lay_ground(grove, model, counts, kept, draft.scratch)
+        joined, apart = ground.languages.joined, ground.languages.apart
+        if apart and apart != (grove.noted("joining") or {}).get("apart"):
+            log.warning(apart_warning(joined, apart, grove.shelf.documents["pair"]))
+        training, start = ground.counts, starter(ground)
     checkpoints = draft.change.checkpoints(_fingerprint(model, training, start))
     model.fit(training, terms=terms.shown, modalities=ground.modalities, clustering=start, checkpoint=checkpoints)
     draft.put(model=[_saved(draft.change.segment("model"), model, kept)])

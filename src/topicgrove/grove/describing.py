@@ -16,7 +16,7 @@ from topicgrove.grove.topic_table import TopicTable
 from topicgrove.shards.matrix import ShardedMatrix
 from topicgrove.tree.branches import Branches
 from topicgrove.tree.candidates import Lexis
-from topicgrove.tree.evidence import FEWEST_HEARD, Evidence
+from topicgrove.tree.evidence import FEWEST_HEARD, Evidence, drawn
 from topicgrove.tree.languages import names_by_language
 from topicgrove.tree.ranking import top_terms
 from topicgrove.tree.succession import branches_of, recounted
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 WORDS = 30
 TAGS = 10
+# A term is shown if the topic's documents hold so many tokens of it on the topic's account.
 LEAST_TOKENS = 0.4
 # Another parent is shown where at least this part of a topic's mass comes from it.
 LEAST_PARENT_SHARE = 0.1
@@ -164,11 +165,8 @@ def _heard(homes: np.ndarray, is_close: np.ndarray) -> tuple[np.ndarray, np.ndar
     rows = np.flatnonzero(homes >= 0)
     sizes = np.bincount(homes[rows], minlength=len(is_close))
     most = np.where(is_close, HEARD / is_close.sum(), sizes * HEARD / len(rows))
-    heard = np.minimum(sizes, np.maximum(np.ceil(most), FEWEST_HEARD))
-    rows = np.random.default_rng(0).permutation(rows)
-    rows = rows[np.argsort(homes[rows], kind="stable")]
-    rows = np.sort(rows[np.arange(len(rows)) - (np.cumsum(sizes) - sizes)[homes[rows]] < heard[homes[rows]]])
-    return rows, (sizes[homes[rows]] / heard[homes[rows]]).astype(np.float32)
+    chosen, weights = drawn(homes[rows], np.minimum(sizes, np.maximum(np.ceil(most), FEWEST_HEARD)))
+    return rows[chosen], weights
 
 
 def _worded(

@@ -53,7 +53,8 @@ class Parts:
 
     @cached_property
     def tree(self) -> TopicTree:
-        return with_names(TopicTree.from_json(self.noted("edited") or self.noted("tree")), given_names(self.edits))
+        edited = self.noted("edited")
+        return with_names(TopicTree.from_json(edited) if edited else self.fitted_tree, given_names(self.edits))
 
     @cached_property
     def edits(self) -> list[Edit]:

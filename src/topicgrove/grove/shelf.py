@@ -97,7 +97,7 @@ def _metadata(documents: list[Document]) -> pl.DataFrame:
 
 
 def _row_column(n_rows: int) -> pl.Series:
-    return pl.zeros(n_rows, pl.Int16, eager=True).alias(_ROW)
+    return pl.Series(_ROW, np.zeros(n_rows, np.int16))
 
 
 class Shelf:

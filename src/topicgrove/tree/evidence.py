@@ -48,10 +48,7 @@ class Evidence:
         homes = np.maximum.reduceat(self.members.indices, self.members.indptr[rows])  # parents come first
         sizes = np.bincount(homes)
         heard = np.minimum(sizes, max(MOST_HEARD // int(np.count_nonzero(sizes)), FEWEST_HEARD))
-        order = np.lexsort((np.random.default_rng(0).random(len(rows)), homes))
-        ranks = np.arange(len(rows)) - (np.cumsum(sizes) - sizes)[homes[order]]
-        chosen = np.sort(order[ranks < heard[homes[order]]])
-        weights = (sizes[homes[chosen]] / heard[homes[chosen]]).astype(np.float32)
+        chosen, weights = drawn(homes, heard)
         members = sparse.csc_array(self.members[:, rows[chosen]] * weights)
         return members, ShardedMatrix.of(self.counts.take(rows[chosen]))
 
@@ -71,6 +68,14 @@ class Evidence:
             firsts = np.unique(-table.data[start:stop], return_index=True)[1]
             best.append(table.indices[start:stop][firsts[:TELLING]].tolist())
         return best
+
+
+def drawn(homes: np.ndarray, heard: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The places, ascending, of `heard` random documents from each home; and how many each one speaks for."""
+    sizes, order = np.bincount(homes), np.lexsort((np.random.default_rng(0).random(len(homes)), homes))
+    ranks = np.arange(len(homes)) - (np.cumsum(sizes) - sizes)[homes[order]]
+    chosen = np.sort(order[ranks < heard[homes[order]]])
+    return chosen, (sizes[homes[chosen]] / heard[homes[chosen]]).astype(np.float32)
 
 
 def _present(shard: Shard) -> sparse.csr_array:

@@ -75,9 +75,9 @@ class TopicTree:
 
         return outline(self)
 
-    def __getitem__(self, reference: str | int) -> Topic:
+    def __getitem__(self, reference: Topic | str | int) -> Topic:
         """The topic with this id (`t7` or `7`), path, or name in any language."""
-        text = str(reference).strip()
+        text = reference.id if isinstance(reference, Topic) else str(reference).strip()
         for id in (text.lower(), f"t{text}", text.rpartition("/")[2]):
             if id in self.positions:
                 return self.topics[self.positions[id]]

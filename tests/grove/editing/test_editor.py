@@ -50,7 +50,7 @@ def test_a_new_name_is_in_search_map_and_exports(grove, tmp_path, command):
 
 def test_merged_topics_add_up(grove, articles_grove, tmp_path):
     wine, tennis, sport = leaf(grove, "grape"), leaf(grove, "racket"), top(grove, "racket")
-    grove.edit.rename(tennis, "Tennis")
+    grove.edit.rename(grove.tree[tennis], "Tennis")
     grove.edit.merge(wine, "Tennis")
     assert subjects(grove, wine) == {"wine": 30, "tennis": 30}
     assert subjects(grove, sport) == {"football": 30, "sailing": 30}

@@ -8,8 +8,9 @@ from topicgrove.grove.draft import Draft
 from topicgrove.grove.grove import Grove
 from topicgrove.grove.summarising import summarise_edit
 from topicgrove.tree.edits import Edit, Hide, Merge, Move, Refile, Rename, checked_name, log_to_json
+from topicgrove.tree.topic_tree import Topic
 
-Reference = str | int  # a topic's id, path or name
+Reference = Topic | str | int  # a topic, or its id, path or name
 
 
 @dataclass(frozen=True)

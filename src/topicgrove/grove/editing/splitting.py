@@ -1,7 +1,7 @@
 """How a topic is best cut into so many parts."""
 
 import numpy as np
-from scipy.cluster import hierarchy
+from threadpoolctl import threadpool_limits
 
 from topicgrove.errors import InputError
 from topicgrove.grove.draft import Draft
@@ -32,6 +32,8 @@ def split_of(draft: Draft, topic: Topic, n_parts: int) -> Regroup | Split:
 
 
 def _grouped_children(grove: Grove, topic: Topic, n_parts: int) -> list[list[str]]:
+    from scipy.cluster import hierarchy
+
     children = grove.tree.children(topic)
     if n_parts > len(children):
         raise InputError(f"{topic.id} has {len(children)} subtopics to share out. Ask for no more parts than that.")
@@ -54,7 +56,8 @@ def _examples(grove: Grove, topic: Topic, n_parts: int) -> list[list[Key]]:
         return start_vectors(points, counts.take(own), grove.bridge.term_languages == 0, rng, grove.workers)
 
     clusterer = Clusterer(counts, True, 0, grove.workers, space if grove.points else None)
-    parts = clusterer.tree(rows, [n_parts]).children if len(rows) >= n_parts else []
+    with threadpool_limits(1):
+        parts = clusterer.tree(rows, [n_parts]).children if len(rows) >= n_parts else []
     if len(parts) < n_parts:
         raise InputError(f"{topic.id} has too few different documents for {n_parts} parts.")
     keys = grove.shelf.documents.select("source", "id")

@@ -54,13 +54,13 @@ def append(draft: Draft, new: Shelf, vectors: Rows | None) -> None:
     written = {"documents": documents, "corpus": counted, "index": index, "placements": placements}
     draft.put(**{part: after_kept(part, segment) for part, segment in written.items()})
 
-    trees = {"tree": False}
+    trees = {"tree": grove.fitted_tree}
     if grove.snapshot.has("edited"):
         draft.put(edited=after_kept("edited", edited_segment(draft, n_kept)))
-        trees["edited"] = True
-    for name, edited in trees.items():
-        homes = (draft.grove.homes(rows, edited=edited) for rows in ("passages", "documents"))
-        draft.note(**{name: recounted(TopicTree.from_json(grove.noted(name)), *homes).to_json()})
+        trees["edited"] = TopicTree.from_json(grove.noted("edited"))
+    for name, tree in trees.items():
+        homes = (draft.grove.homes(rows, edited=name == "edited") for rows in ("passages", "documents"))
+        draft.note(**{name: recounted(tree, *homes).to_json()})
 
 
 def kept_segments(sizes: list[int], n_new: int) -> int:

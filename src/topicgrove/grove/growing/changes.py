@@ -53,8 +53,8 @@ class Changes:
         was = earlier.fill_null(-1).to_numpy()
         # (old topics and none, new topics and none): whether going from the one to the other is no move
         stays = np.zeros((len(old) + 1, len(new) + 1), bool)
-        for id in old.positions.keys() & new.positions.keys():
-            stays[old.positions[id], branches.lineage[[new.positions[id]]].indices] = True
+        both = [id for id in old.positions if id in new.positions]
+        stays[[old.positions[id] for id in both], :-1] = branches.lineage[[new.positions[id] for id in both]].toarray()
         stays[-1] = True
         lapsed = Reshaping(before.fitted_tree, before.edits).lapsed
         return cls(
@@ -148,9 +148,9 @@ def _source_shares(members: sparse.csr_array, sources: pl.Series) -> list[dict[s
     places = sources.cast(pl.Enum(names)).to_physical().to_numpy().astype(np.int64)
     held = members @ sparse.csr_array((np.ones(len(places)), places, np.arange(len(places) + 1)))
     held.sort_indices()
-    shares = []
+    shares, listed = [], names.to_list()
     for start, stop in pairwise(held.indptr):
         own = sorted(zip(held.indices[start:stop].tolist(), held.data[start:stop], strict=True), key=lambda it: -it[1])
         total = held.data[start:stop].sum()
-        shares.append({names[source]: round(float(count / total), 4) for source, count in own})
+        shares.append({listed[source]: round(float(count / total), 4) for source, count in own})
     return shares

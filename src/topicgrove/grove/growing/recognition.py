@@ -23,17 +23,17 @@ class Recogniser:
     def __init__(self, shelf: Shelf) -> None:
         self.unchanged = 0
         self.changed: list[int] = []  # the stored rows whose key has come with something else
-        self._shelf = shelf
+        self._register = _Register(shelf)
         self._met: set[str] = set()  # the sources that have come, by the names that the grove gives them
 
     def news(self, documents: Iterable[Split]) -> Iterator[Split]:
         """The new documents and the changed ones. A row without an id is numbered on from its source's last."""
         for source, splits in groupby(documents, lambda split: split.document.source):
-            stored = _Stored(self._shelf, source)
+            stored = _Stored(self._register, source)
             rivals = stored.other_names - self._met
             sample = list(islice(splits, _SAMPLE if rivals else 0))
             if (likest := stored.likest([split.document for split in sample])) in rivals:
-                source, stored = likest, _Stored(self._shelf, likest)
+                source, stored = likest, _Stored(self._register, likest)
             self._met.add(source)
             for split in self._unknown(chain(sample, splits), stored):
                 id = split.document.id
@@ -60,6 +60,17 @@ class Recogniser:
                 yield split
 
 
+class _Register:
+    """The stored documents by the last names of their sources and ids, made once for however many sources come."""
+
+    def __init__(self, shelf: Shelf) -> None:
+        self.shelf = shelf
+        last_names = {f"{key}_name": pl.col(key).str.split("/").list.last() for key in ("source", "id")}
+        self.documents = shelf.documents.with_row_index().with_columns(**last_names)
+        alone = self.documents.filter(("/" + pl.col("source")).str.ends_with("/" + pl.col("id")))
+        self.lone_files = set(alone.select("id_name", "content").iter_rows())
+
+
 class _Stored:
     """What the grove holds from one source.
 
@@ -68,19 +79,19 @@ class _Stored:
     by itself and once within its folder.
     """
 
-    def __init__(self, shelf: Shelf, source: str) -> None:
-        self._shelf, name, every = shelf, _last_name(source), shelf.documents.with_row_index()
-        stored = every.filter(_ends_in("source", pl.lit(name)))
+    def __init__(self, register: _Register, source: str) -> None:
+        self._shelf, self._lone_files, name = register.shelf, register.lone_files, _last_name(source)
+        related = register.documents.filter((pl.col("source_name") == name) | (pl.col("id_name") == name))
+        stored = related.filter(source_name=name)
         self.own: dict[str, int] = dict(stored.filter(source=source).select("id", "index").iter_rows())
-        self.rows = _Rows(shelf, stored.filter("numbered"))
+        self.rows = _Rows(self._shelf, stored.filter("numbered"))
         self._sizes: dict[str, int] = dict(stored.group_by("source").len().iter_rows())
         self.other_names = {own for own in self._sizes if own.endswith(f"/{source}") or source.endswith(f"/{own}")}
         named = stored.filter(~pl.col("numbered")).sort(pl.col("source") == source, maintain_order=True)
         self._named = {(id, digest): row for id, digest, row in named.select("id", "content", "index").iter_rows()}
-        files = every.filter(
-            pl.col("source") != source, _ends_in("source", pl.col("id")) | _ends_in("id", pl.lit(name))
+        self._files = set(
+            related.filter(pl.col("source") != source, id_name=name).select("id_name", "content").iter_rows()
         )
-        self._files = {(_last_name(id), digest) for id, digest in files.select("id", "content").iter_rows()}
         self._last: dict[str, int] | None = None
 
     def likest(self, documents: list[Document]) -> str:
@@ -96,7 +107,8 @@ class _Stored:
         digest = content(document)
         if (row := self._named.get((document.id, digest))) is not None:
             return self._described_alike(document, row)
-        return document.id not in self.own and (_last_name(document.id), digest) in self._files
+        file = _last_name(document.id), digest
+        return document.id not in self.own and (file in self._files or file in self._lone_files)
 
     def free_id(self, id: str) -> str:
         if self._last is None:
@@ -161,10 +173,6 @@ def _row_key(document: Document) -> tuple:
 
 def _last_name(path: str) -> str:
     return path.rpartition("/")[2]
-
-
-def _ends_in(column: str, name: pl.Expr) -> pl.Expr:
-    return ("/" + pl.col(column)).str.ends_with("/" + name)
 
 
 def _parted(id: str) -> tuple[str, int]:

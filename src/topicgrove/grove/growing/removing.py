@@ -1,11 +1,15 @@
 """Taking documents out of a grove. Every part that could hold anything of theirs is written anew without it."""
 
+import operator
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from itertools import chain, compress
+from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from topicgrove.corpus.forgetting import FORGOTTEN, forget
 from topicgrove.errors import InputError
@@ -70,10 +74,14 @@ def _erase(draft: Draft, kept: np.ndarray) -> set[str]:
     """From all but the tree and the placements. Return the terms that are shown no more."""
     old, passages = draft.grove, kept[draft.grove.shelf.document_of]
     documents, counted, index = map(draft.change.segment, ("documents", "corpus", "index"))
-    old.shelf.write_only(kept, documents)
-    gone = forget(old.corpus, passages, old.shelf.counted, counted, old.workers)
-    write_index_without(index, old.snapshot.part("index"), passages, len(old.corpus.vocabulary))
-    draft.put(documents=[documents], corpus=[counted], index=[index], taxonomy=taxonomy_without(draft, old, kept))
+    jobs: list[Callable[[], Any]] = [
+        partial(taxonomy_without, draft, old, kept),
+        partial(forget, old.corpus, passages, old.shelf.counted, counted, old.workers),
+        partial(old.shelf.write_only, kept, documents),
+        partial(write_index_without, index, old.snapshot.part("index"), passages, len(old.corpus.vocabulary)),
+    ]
+    taxonomy, gone, *_ = old.workers.map(operator.call, jobs)
+    draft.put(documents=[documents], corpus=[counted], index=[index], taxonomy=taxonomy)
     if old.vectors:
         put(draft, "vectors", old.vectors.blocks(np.flatnonzero(passages)))
     _forget_word_vectors(draft)
@@ -107,7 +115,8 @@ def _place_again(draft: Draft, tree: TopicTree, homes: np.ndarray) -> None:
         from topicgrove.grove.joining.ground import lay_ground
 
         # Less the points and vectors that stay, a mean or a topic's centre would give those that went.
-        store_ground(draft, lay_ground(grove, grove.model, counts, grove.model_terms, draft.scratch))
+        with threadpool_limits(1):
+            store_ground(draft, lay_ground(grove, grove.model, counts, grove.model_terms, draft.scratch))
     inherit(draft, tree, homes, settle(draft, grove.fitted_model, counts), grove.noted("growth")["fitted"])
 
 
