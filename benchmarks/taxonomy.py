@@ -52,9 +52,12 @@ def speed(arguments, folder):
 
 
 def wikipedia(arguments):
-    documents = (own for name in ("wikipedia_en", "wikispeedia_en") for own in arguments.shared.documents(name))
-    grove = grove_of("wiki", documents, arguments.groves, arguments.threads, levels=(10, 40), language="en")
-    return grove.taxonomy if grove.snapshot.has("taxonomy") else grove.build_taxonomy()
+    """The grove is kept between runs, but each run finds its pairs anew."""
+    if "taxonomy" not in arguments:
+        documents = (own for name in ("wikipedia_en", "wikispeedia_en") for own in arguments.shared.documents(name))
+        grove = grove_of("wiki", documents, arguments.groves, arguments.threads, levels=(10, 40), language="en")
+        arguments.taxonomy = grove.build_taxonomy()
+    return arguments.taxonomy
 
 
 def scores(arguments, folder):
@@ -78,7 +81,7 @@ def weights(arguments, folder):
 
 def sample(arguments, folder):
     """Pairs to judge."""
-    yield from wikipedia(arguments).pairs.sample(SAMPLE, seed=0).select("narrower", "broader").rows()
+    yield from wikipedia(arguments).pairs.sample(SAMPLE, seed=1).select("narrower", "broader").rows()
 
 
 def languages(arguments, folder):

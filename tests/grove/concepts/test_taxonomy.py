@@ -91,6 +91,8 @@ def test_views_take_the_groves_folder_for_its_taxonomy(copy, tmp_path):
 
 def test_added_documents_are_said_to_be_missing_until_it_is_built_again(copy, caplog):
     copy.add([{"id": "new", "text": "The orchestra has brass instruments such as tubas."}])
+    copy.remove(documents()[-1]["id"])
+    assert "lacks" not in caplog.text
     assert not copy.taxonomy.find("tuba") and "lacks 1 added" in caplog.text
     assert copy.build_taxonomy().isa("tuba")["broader"].to_list() == ["instrument"]
 

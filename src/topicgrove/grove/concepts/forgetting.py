@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from topicgrove.grove.concepts.taxonomy import PART
+from topicgrove.grove.concepts.taxonomy import PART, Taxonomy
 from topicgrove.grove.draft import Draft
 from topicgrove.grove.grove import Grove
 
@@ -15,7 +15,7 @@ def taxonomy_without(draft: Draft, old: Grove, kept: np.ndarray) -> list[Path]:
         return []
     from topicgrove.grove.concepts.building import Options, written
 
-    taxonomy = old.taxonomy
+    taxonomy = Taxonomy(old, quiet=True)
     about, rows = taxonomy.summary, taxonomy.matches["document"].to_numpy()
     matches = taxonomy.matches.with_columns(document=(np.cumsum(kept) - 1)[rows]).filter(kept[rows])
     languages = old.languages.filter(kept)[: kept[: about["documents"]].sum()]

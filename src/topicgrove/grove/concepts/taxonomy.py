@@ -24,12 +24,12 @@ _QUOTE = ("id", "source", "title", "pattern", "sentence")
 class Taxonomy:
     """What the things in a grove's documents are. Get one from `Grove.build_taxonomy` or `Grove.taxonomy`."""
 
-    def __init__(self, grove: "Grove") -> None:
+    def __init__(self, grove: "Grove", *, quiet: bool = False) -> None:
         if not grove.snapshot.has(PART):
             raise InputError(f"{grove.path} has no taxonomy yet. Make one with `topicgrove taxonomy build`.")
         self.grove = grove
         self._segment = grove.snapshot.part(PART)[-1]
-        if later := grove.summary.documents - self.summary["documents"]:
+        if not quiet and (later := grove.summary.documents - self.summary["documents"]):
             log.warning(f"The taxonomy lacks {later:,} added documents. `topicgrove taxonomy build` takes them in.")
 
     def __repr__(self) -> str:
