@@ -35,7 +35,10 @@ def kernel(function: F) -> F:
 
 
 class _Cache(caching.FunctionCache):
-    """Numba's own, which watches only the kernel's file and readies the whole compiler before it loads anything."""
+    """Numba's own watches only the kernel's file, and readies the whole compiler before it loads anything.
+
+    Machine code on plain arrays and numbers needs only the runtime. Hashed containers would need more.
+    """
 
     def _index_key(self, sig: Any, codegen: Any) -> tuple:
         digest = hashlib.sha256(b"".join([_source(__file__), *_ingredients(self._py_func)]))

@@ -2,14 +2,17 @@
 
 from dataclasses import dataclass
 from itertools import count, islice
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from topicgrove.grove.joining.ground import Ground, fitted_again
 from topicgrove.grove.scoring.matrices import Matrices
 from topicgrove.models.registry import configured
 from topicgrove.quality.agreement import home_agreement, matched_overlap
 from topicgrove.quality.lists import top_terms
+
+if TYPE_CHECKING:
+    from topicgrove.grove.joining.ground import Ground
 
 
 @dataclass(frozen=True)
@@ -20,8 +23,10 @@ class Stability:
     word_overlap: list[float]  # for each topic, the mean share of its top words that its partner in a refit has
 
 
-def refit(matrices: Matrices, seed: int | None = None, left_out: np.ndarray | None = None) -> Ground:
+def refit(matrices: Matrices, seed: int | None = None, left_out: np.ndarray | None = None) -> "Ground":
     """The grove's model, trained anew on its passages but those marked `left_out`."""
+    from topicgrove.grove.joining.ground import fitted_again
+
     model = configured(matrices.grove.model, random_state=seed, n_jobs=matrices.grove.workers.count)
     return fitted_again(matrices.grove, model, matrices.terms.shown, left_out)
 

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import sparse
 
+from topicgrove.jit import kernel
 from topicgrove.models.start.vectors import unit
 from topicgrove.shards.matrix import sparse_rows
 from topicgrove.shards.workers import Workers
@@ -20,12 +21,31 @@ def membership(labels: np.ndarray, weights: np.ndarray | None = None) -> sparse.
 
 
 def renumbered(labels: np.ndarray) -> np.ndarray:
-    """The same clusters, numbered from 0 without gaps."""
-    return np.unique(labels, return_inverse=True)[1]
+    """The same clusters, numbered from 0 without gaps. No label is negative."""
+    return (np.cumsum(np.bincount(labels) > 0) - 1)[labels]
 
 
 def centres_of(vectors: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    return unit(membership(labels, weights) @ vectors)
+    return _centres(_weighted(vectors, weights), labels)
+
+
+def _weighted(vectors: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    return np.multiply(vectors, weights.astype(np.float32)[:, None], order="C")
+
+
+def _centres(weighted: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """A nested HDP's start asks for a hundred thousand small sets of them, each quicker than making a sparse matrix."""
+    sums = np.zeros((labels.max() + 1, weighted.shape[1]), weighted.dtype)
+    _add_to_clusters(weighted, labels.astype(np.int64, copy=False), sums)
+    return unit(sums)
+
+
+@kernel
+def _add_to_clusters(vectors: np.ndarray, labels: np.ndarray, sums: np.ndarray) -> None:
+    for row in range(len(vectors)):
+        vector, total = vectors[row], sums[labels[row]]
+        for column in range(len(vector)):
+            total[column] += vector[column]
 
 
 def closest(vectors: np.ndarray, centres: np.ndarray, workers: Workers) -> np.ndarray:
@@ -38,9 +58,11 @@ def kmeans(
 ) -> np.ndarray:
     """Spherical k-means from randomly drawn vectors. It finds fewer than `k` clusters where vectors coincide."""
     drawn = rng.choice(len(vectors), min(k, len(vectors)), replace=False, p=weights / weights.sum())
-    labels = renumbered(closest(vectors, vectors[drawn], workers))
+    labels, weighted = renumbered(closest(vectors, vectors[drawn], workers)), _weighted(vectors, weights)
     for _ in range(rounds - 1):
-        labels = renumbered(closest(vectors, centres_of(vectors, labels, weights), workers))
+        before, labels = labels, renumbered(closest(vectors, _centres(weighted, labels), workers))
+        if np.array_equal(labels, before):
+            break
     return labels
 
 
