@@ -99,6 +99,9 @@ def test_an_edit_words_only_its_own_topics_anew_and_a_sample_is_enough(grove, ar
             assert topic.name.lower().replace(",", "").split()[0] in SUBJECTS["food"][subject]
             assert grove.documents["subject"].gather(topic.telling).to_list() == [subject] * 10
     assert len(grove.topic_table.blends.words) <= 2
+    names = grove.tree[wine].name, grove.tree["t17"].name
+    grove.edit.merge(top(grove, "comet"), top(grove, "racket"), top(grove, "violin"))
+    assert (grove.tree[wine].name, grove.tree["t17"].name) == names
 
 
 def test_a_new_name_and_its_undoing_load_no_heavy_library(grove):

@@ -95,6 +95,22 @@ def test_a_topic_shows_other_documents_and_words_for_those_that_went(tmp_path):
         assert topic.id in (science, sport) or telling["id"].to_list() == before[topic.id]
 
 
+def test_a_name_that_an_edit_brought_goes_with_its_word():
+    rows = articles(192)
+    for row in rows[0:36:12]:
+        row["text"] += " Zanzibarite." * 20
+    grove = tg.build(rows, levels=4, strip_boilerplate=False, threads=1)
+    grove.edit.split(paths(grove)["a000"], 3)
+    with grove.changing() as draft:
+        edited = draft.grove.noted("edited")
+        next(own for own in edited["topics"] if own["id"] == "t5")["name"] = "Zanzibarite"
+        draft.note(edited=edited)
+    grove.remove("a003")
+    assert grove.tree["t5"].name == "Zanzibarite"
+    grove.remove(["a000", "a012", "a024"])
+    assert b"zanzibarite" not in everything_in(grove.path)
+
+
 def test_documents_of_several_passages_and_segments_keep_all_that_is_theirs():
     rows = [row | {"text": row["text"].replace(". ", ".\f", number % 3)} for number, row in enumerate(articles(99))]
     grove = tg.build(rows[:96], levels=4, split="page", threads=1)

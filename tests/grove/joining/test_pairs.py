@@ -114,6 +114,18 @@ def test_adding_removing_and_editing_keep_the_languages_joined(grove, tmp_path):
     check_agreement(grove)
 
 
+def test_a_grove_that_loses_the_pairs_which_joined_it_still_places_and_searches():
+    rows = translations(36, paired=1 / 6, codes=("en", "fr"))
+    grove = build(rows)
+    assert grove.points
+    grove.remove(["s0-en", "s1-en", "s2-en"])
+    assert not grove.points
+    assert grove.place(rows[12:])["path"].equals(grove.documents["path"][9:])
+    assert grove.search("comet").total
+    assert grove.related("s6-fr").total
+    check_agreement(grove)
+
+
 def test_a_collection_larger_than_the_sample_is_joined_as_well(monkeypatch):
     monkeypatch.setattr("topicgrove.grove.joining.ground.MOST_ROWS", 150)
     assert len(topic_of_subject(build(ROWS))) == 6

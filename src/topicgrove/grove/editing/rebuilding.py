@@ -1,5 +1,6 @@
 """The edited tree, with its placements and its words, made anew from the fitted one and the log."""
 
+from collections.abc import Iterator
 from itertools import compress
 from pathlib import Path
 
@@ -19,7 +20,7 @@ from topicgrove.tree.branches import Branches
 from topicgrove.tree.edits import still_named
 from topicgrove.tree.reshaping import Division
 from topicgrove.tree.succession import STILL_NAMED, branches_of, overlaps
-from topicgrove.tree.topic_tree import TopicTree
+from topicgrove.tree.topic_tree import Topic, TopicTree
 
 # A topic whose documents overlap this much with what they were keeps the model's words.
 UNCHANGED = 0.98
@@ -50,7 +51,21 @@ def rebuild(draft: Draft) -> None:
         tuple(own.worded_as(fitted[own.id]) if same == 1 else own for own, same in zip(bare, kept, strict=True))
     )
     tree = reworded(draft.grove, tree, passages, kept < 1)
+    tree = still_named(tree, _named_by_edits(grove, tree))
     draft.note(edited=still_named(tree, [fitted[id] for id in compress(ids, kept >= STILL_NAMED)]).to_json())
+
+
+def _named_by_edits(grove: Grove, tree: TopicTree) -> Iterator[Topic]:
+    """The topics to which earlier edits gave names, and that are still about as large in `tree`.
+
+    Names come from a sample, and would otherwise change with edits elsewhere.
+    """
+    fitted = {topic.id: topic.name for topic in grove.fitted_tree}
+    for was in TopicTree.from_json(earlier) if (earlier := grove.noted("edited")) else ():
+        if was.id in tree.positions and was.name != fitted.get(was.id):
+            sizes = was.passages, tree[was.id].passages
+            if 2 * min(sizes) >= STILL_NAMED * sum(sizes):
+                yield was
 
 
 def edited_segment(draft: Draft, segment: int) -> Path:

@@ -60,6 +60,8 @@ def drop(draft: Draft, rows: np.ndarray) -> None:
         edits=log_to_json(_about_stored(old.edits, draft.grove.shelf)) or None,
         growth=growth | {"fitted": int(kept[: growth["fitted"]].sum())},
     )
+    if edited := old.noted("edited"):
+        draft.note(edited=_unnamed(TopicTree.from_json(edited), gone).to_json())
     pairs = old.shelf.documents["pair"]
     had_partners = pairs.filter(kept).is_in(pairs.filter(~kept).drop_nulls().implode()).any()
     # Translations share their passages' shares only where every document is a single passage.
