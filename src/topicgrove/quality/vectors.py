@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from topicgrove.errors import InputError
@@ -13,9 +13,9 @@ from topicgrove.shards.matrix import Shard
 from topicgrove.shards.norms import unit_rows
 from topicgrove.shards.workers import Workers
 
-# From 50 to 100 dimensions, and from one round of power iteration to three, edges were told apart equally well.
+# From 50 to 100 dimensions, and from one round to three, edges were told apart equally well.
 DIMENSIONS = 64
-SPARE_DIMENSIONS = 10
+POWER_ROUNDS = 1
 # The axes are found on a sample of this many entries; every document then counts towards the vectors.
 SAMPLE_ENTRIES = 2_000_000
 
@@ -25,6 +25,8 @@ def learn_vectors(counts: Any, *, threads: int | None = None) -> np.ndarray:
 
     The axes are centred, so that being frequent does not make two terms alike.
     """
+    from sklearn.utils.extmath import randomized_svd
+
     counts = counts_of(counts)
     idf = np.log((1 + counts.n_rows) / (0.5 + counts.document_frequency)).astype(np.float32)
 
@@ -36,7 +38,7 @@ def learn_vectors(counts: Any, *, threads: int | None = None) -> np.ndarray:
     rows = rows[: 1 + np.searchsorted(np.cumsum(np.diff(counts.indptr)[rows]), SAMPLE_ENTRIES)]
     sample = tfidf(counts.take(np.sort(rows)))
     with threadpool_limits(1):
-        scales, axes = _leading_axes(sample)
+        _, scales, axes = randomized_svd(sample, min(DIMENSIONS, *sample.shape), n_iter=POWER_ROUNDS, random_state=0)
         real = scales > 1e-4 * scales[0]
         term_axis = np.ascontiguousarray(axes[real].T / scales[real])
         centre = sample.mean(axis=0) @ term_axis
@@ -50,16 +52,6 @@ def learn_vectors(counts: Any, *, threads: int | None = None) -> np.ndarray:
     for columns, sums in Workers.of(threads).map(project, counts.shards):
         vectors[columns] += sums
     return vectors
-
-
-def _leading_axes(matrix: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
-    """Singular values and right vectors, as by scikit-learn's `randomized_svd`, which is slow to import."""
-    is_wide = matrix.shape[0] < matrix.shape[1]
-    tall = matrix.T if is_wide else matrix
-    sketch = np.random.RandomState(0).normal(size=(tall.shape[1], DIMENSIONS + SPARE_DIMENSIONS)).astype(np.float32)
-    basis = linalg.qr(tall @ (tall.T @ (tall @ sketch)), mode="economic")[0]
-    left, scales, right = linalg.svd(basis.T @ tall, full_matrices=False)
-    return scales[:DIMENSIONS], ((basis @ left).T if is_wide else right)[:DIMENSIONS]
 
 
 def unit_vectors(top: np.ndarray, vectors: np.ndarray) -> np.ndarray:
