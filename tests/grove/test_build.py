@@ -208,3 +208,11 @@ def test_other_libraries_ways_get_a_pointer():
         tg.build(["a comet"], embeddings=[[1.0]])
     with pytest.raises(tg.InputError, match="corpus2csc"):
         tg.LDA(2).fit([[(0, 1)], [(0, 2), (1, 1)]])
+
+
+@pytest.mark.parametrize("name", ["*", "^x$"])
+def test_a_column_named_like_a_pattern_is_a_column_like_any_other(name):
+    rows = [{"id": row["id"], "text": row["text"], name: row["desk"]} for row in articles(60)]
+    grove = tg.build(rows, levels=3)
+    assert grove.documents[f"column {name}"].to_list() == [row[name] for row in rows]
+    assert [own["name"] for own in tg.trend_columns(grove)] == [f"column {name}"]

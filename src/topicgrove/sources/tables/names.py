@@ -43,6 +43,11 @@ def known_names(cells: Iterable[object], options: ReadOptions) -> int:
     return len(folded & _KNOWN) + 3 * len(folded & {fold(name) for name in given if name})
 
 
+def stored_name(name: str) -> str:
+    """Polars takes `*` and `^…$` for patterns wherever a column is named."""
+    return f"column {name}" if name == "*" or (name.startswith("^") and name.endswith("$")) else name
+
+
 def distinct_names(cells: Iterable[str]) -> list[str]:
     """Names for all columns: `column 3` for one that has none, `notes 2` for a second `notes`."""
     names: dict[str, None] = {}

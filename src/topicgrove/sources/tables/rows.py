@@ -14,7 +14,7 @@ from topicgrove.sources.document import Document
 from topicgrove.sources.tables.columns import Requests, Roles, Sample, find_roles
 from topicgrove.sources.tables.dates import DateColumn
 from topicgrove.sources.tables.ids import SeenIds
-from topicgrove.sources.tables.names import fold
+from topicgrove.sources.tables.names import fold, stored_name
 from topicgrove.sources.tables.table import Row, Table
 from topicgrove.sources.tables.values import ColumnType, as_pair, as_tags, as_text, is_payload, is_tokens
 
@@ -132,7 +132,7 @@ class _Maker:
             terms=terms,
             date=self._date(row.get(roles.date), position) if roles.date else None,
             metadata={
-                column: self._types[column].convert(value)
+                stored_name(column): self._types[column].convert(value)
                 for column, value in row.items()
                 if column not in self._not_metadata
             },
