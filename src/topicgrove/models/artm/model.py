@@ -30,6 +30,8 @@ from topicgrove.shards.matrix import ShardedMatrix
 LEAST_PARENT_COUNT = 1.5
 # Anchored upper levels settle in a few passes.
 UPPER_LEVEL_SLACK = 10
+# Anchored leaves need not settle on a sample, since the other documents move them again.
+SAMPLE_SLACK = 4
 # Online passes over a large collection. A tree gets one; a flat model is cheaper, and is judged by its likelihood.
 FLAT_PASSES = 3
 # A fit holds at least so many matrices the size of the leaves' Φ at once.
@@ -123,7 +125,8 @@ class RegularisedModel(PointModel):
 
     def _fit_leaves(self, em: EM, recipe: Recipe, phase: str, clusters: np.ndarray | None) -> State:
         """The leaves alone see the documents outside a sample, and give what placing needs."""
-        state = em.fit(phase, lambda: _guess(em, recipe, clusters), self.max_iter, self.tol)
+        tol = self.tol * (SAMPLE_SLACK if em.anchors and em.sample else 1)
+        state = em.fit(phase, lambda: _guess(em, recipe, clusters), self.max_iter, tol)
         state = em.extend(state, FLAT_PASSES if recipe.flat else 1, self.max_iter)
         background = np.arange(em.n_subject, em.n_topics)
         self.background_ = np.ascontiguousarray(state["term_topic"][:, background].T)
