@@ -46,3 +46,9 @@ def test_a_row_that_fits_two_files_is_refused(joined):
 def test_a_catalogue_that_matches_nothing_is_refused(joined):
     with pytest.raises(InputError, match=r"no row names a document.*--id-column"):
         joined("id,shelf\n1,2\n")
+
+
+def test_a_files_heading_is_not_lost_when_the_catalogue_gives_another_title(write):
+    paper = write("papers/a.md", "# Lunar tides\n\nThey rise.")
+    (found,) = read(paper.parent, ReadOptions(metadata=write("catalogue.csv", "file,title\na.md,Report 7\n")))
+    assert (found.title, found.text) == ("Report 7", "Lunar tides\n\nThey rise.")

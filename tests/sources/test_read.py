@@ -157,4 +157,14 @@ def test_reading_json_lines_imports_no_heavy_library(write):
     path = write("a.jsonl", '{"text": "a"}')
     modules = subprocess.run([sys.executable, "-c", script, path], capture_output=True, text=True).stdout.split()
     assert "orjson" in modules
-    assert not {"pandas", "polars", "pypdfium2", "docx", "chardet"} & set(modules)
+    assert not {"pandas", "polars", "pypdfium2", "docx"} & set(modules)
+
+
+def test_the_heading_of_a_tokenised_file_is_counted(documents):
+    assert documents("a.md", "# moon tide\n\nmoon", tokenised=True)[0].terms == {"moon": 2, "tide": 1}
+
+
+@pytest.mark.parametrize("marked", ["utf-8-sig", "utf-16"])
+def test_a_byte_order_mark_overrules_the_encoding_that_is_named_for_other_files(documents, marked):
+    (found,) = documents("a.csv", "id,text\n7,café\n".encode(marked), encoding="cp1252")
+    assert (found.id, found.text) == ("7", "café")

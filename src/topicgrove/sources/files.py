@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from zipfile import ZipFile, ZipInfo
 
 BLOCK = 1 << 18
+_MARKED = ("utf-8-sig", "utf-16", "utf-32")
 
 
 @dataclass(frozen=True)
@@ -58,8 +59,9 @@ class File:
             return stream.read(size)
 
     def encoding(self, given: str | None) -> str:
-        """The user's, or else Unicode as the first bytes mark it. A guess at a code page would garble text unseen."""
-        return given or json.detect_encoding(self.head(4))
+        """Its byte order mark's, or the user's, or else Unicode. A guess at a code page would garble text unseen."""
+        found = json.detect_encoding(self.head(4))
+        return found if found in _MARKED else given or found
 
     def opening(self, encoding: str | None) -> str:
         """How its text starts, to tell its format by."""
@@ -118,8 +120,8 @@ class File:
 
 def wrong_encoding(place: str, encoding: str) -> InputError:
     return InputError(
-        f"{place}: is not {encoding} text. Save it as UTF-8, or name its encoding with --encoding, "
-        "such as cp1252 (Western Windows and Excel) or cp1251 (Cyrillic)."
+        f"{place}: is not {encoding} text. Save it as UTF-8. If all the files share its encoding, name that with "
+        "--encoding, such as cp1252 (Western Windows and Excel) or cp1251 (Cyrillic)."
     )
 
 

@@ -202,7 +202,10 @@ def _read_file(file: File, kind: str, options: ReadOptions) -> Document | Unread
         limits.check_size(len(text), file.place)
     except InputError as error:
         return unreadable(file, error)
-    return Document(file.source, file.name, without_title(text, title), " ".join(title.split()))
+    # A catalogue may replace the title, and that of tokenised text is not counted: its words would be lost.
+    if not (options.metadata or options.tokenised):
+        text = without_title(text, title)
+    return Document(file.source, file.name, text, " ".join(title.split()))
 
 
 def _spooled(pipe: Path | None, stack: ExitStack) -> Path:

@@ -38,3 +38,14 @@ def test_nesting_is_read_up_to_the_limit_and_refused_beyond(documents):
     assert documents("a.html", "<div>" * 2000 + "deep")[0].text == "deep"
     with pytest.raises(InputError, match="nests elements over"):
         documents("a.html", "<div>" * 200_000)
+
+
+@pytest.mark.parametrize("saved_as", ["utf-8", "utf-16-le", "utf-32"])
+@pytest.mark.parametrize("declared", ["iso-8859-1", "us-ascii"])
+def test_a_page_that_was_saved_as_unicode_is_not_garbled_by_its_old_declaration(documents, declared, saved_as):
+    assert documents("a.html", f"<meta charset='{declared}'><p>café</p>".encode(saved_as))[0].text == "café"
+
+
+def test_a_page_that_its_declaration_does_not_fit_is_refused(documents):
+    with pytest.raises(InputError, match="--encoding"):
+        documents("a.html", "<meta charset='us-ascii'><p>café</p>".encode("cp1252"))

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from topicgrove.errors import InputError
 from topicgrove.sources import limits
-from topicgrove.sources.files import File, wrong_encoding
+from topicgrove.sources.files import File
 from topicgrove.sources.options import ReadOptions
 
 _NEVER_TEXT = {
@@ -34,9 +34,7 @@ _CONTAINER = re.compile(rb"<(/?)(?:div|span|section|article|ul|ol|dl|table|block
 
 
 def read_html(file: File, options: ReadOptions) -> tuple[str, str]:
-    markup = file.text(options.encoding).encode() if options.encoding else file.read()
-    limits.check_size(len(markup), file.place)
-    page = parse(markup, file.place, as_declared=not options.encoding)
+    page = _page(file, options.encoding)
     heading = page.css_first("head > title") or page.css_first("h1")
     title = heading.text() if heading else ""
     if page.body is None:
@@ -47,6 +45,22 @@ def read_html(file: File, options: ReadOptions) -> tuple[str, str]:
     return "\n\n".join(main or [text for text, _ in blocks(page.body)]), title
 
 
+def _page(file: File, encoding: str | None) -> LexborHTMLParser:
+    """What a page declares comes last, since one that a script saved as UTF-8 still declares its old encoding."""
+    try:
+        markup = file.text(encoding).encode()
+    except InputError:
+        if encoding:
+            raise
+        markup = file.read()
+        limits.check_size(len(markup), file.place)
+        page = parse(markup, file.place, as_declared=True)
+        if "\ufffd" in page.raw_html.decode(errors="replace"):
+            raise
+        return page
+    return parse(markup, file.place)
+
+
 def parse(markup: bytes, place: str, as_declared: bool = False) -> LexborHTMLParser:
     """The `markup` is UTF-8, unless it is read `as_declared` and declares another encoding."""
     depth = 0
@@ -54,12 +68,7 @@ def parse(markup: bytes, place: str, as_declared: bool = False) -> LexborHTMLPar
         depth = max(0, depth + (-1 if tag[1] else 1))
         if depth > limits.HTML_NESTING:
             raise InputError(f"{place}: nests elements over {limits.HTML_NESTING} deep, the limit. Save it as text.")
-    page = LexborHTMLParser(markup, encoding=as_declared)
-    try:
-        page.raw_html.decode()
-    except UnicodeError:
-        raise wrong_encoding(place, "utf-8") from None
-    return page
+    return LexborHTMLParser(markup, encoding=as_declared)
 
 
 def blocks(root: LexborNode, skipped: frozenset[int] = frozenset()) -> Iterator[tuple[str, float]]:
