@@ -45,7 +45,7 @@ def test_a_title_is_found_in_a_french_words_styles_and_in_a_sole_opening_heading
         ("<w:r><w:rPr><w:vanish/></w:rPr><w:t>hidden</w:t></w:r>", "leftright"),
         ("<w:r><w:rPr><w:vanish w:val='0'/></w:rPr><w:t>+</w:t></w:r>", "left+right"),
         ("<w:del><w:r><w:delText>old</w:delText><w:br w:type='page'/></w:r></w:del>", "leftright"),
-        ("<w:sdt><w:sdtPr><w:showingPlcHdr/></w:sdtPr><w:r><w:t>Click here</w:t></w:r></w:sdt>", "leftright"),
+        ("<w:sdt><w:sdtPr><w:showingPlcHdr/></w:sdtPr><w:r><w:t>+</w:t></w:r></w:sdt>", "left+right"),
         ("<w:r><w:ruby><w:rt><w:r><w:t>とう</w:t></w:r></w:rt><w:r><w:t>東</w:t></w:r></w:ruby></w:r>", "left東right"),
         ("<w:r><w:txbxContent><w:p><w:r><w:t>box</w:t></w:r></w:p></w:txbxContent></w:r>", "left\n\nbox\n\nright"),
     ],

@@ -21,8 +21,7 @@ _UNREAD = (
     qn("w:del"),
     qn("w:rt"),  # a reading above Japanese text
 )
-# Hidden text, and the prompt of a field that was not filled in.
-_UNSEEN = ".//w:r[w:rPr/w:vanish[not(@w:val='0' or @w:val='false')]] | .//w:sdt[w:sdtPr/w:showingPlcHdr]"
+_HIDDEN = ".//w:r[w:rPr/w:vanish[not(@w:val='0' or @w:val='false')]]"
 
 
 def read_docx(file: File, options: ReadOptions) -> tuple[str, str]:
@@ -35,7 +34,7 @@ def read_docx(file: File, options: ReadOptions) -> tuple[str, str]:
         raise InputError(
             f"{file.place}: cannot be opened as a Word document. Save it again as docx, without a password."
         ) from None
-    for element in [*body.iter(*_UNREAD), *body.xpath(_UNSEEN)]:
+    for element in [*body.iter(*_UNREAD), *body.xpath(_HIDDEN)]:
         element.clear()
     for box in list(body.iter(qn("w:txbxContent"))):  # the paragraph that holds it goes on after it
         box.append(box.makeelement(_PARAGRAPH))
