@@ -85,6 +85,15 @@ def test_a_leaf_splits_by_its_documents_and_a_parent_by_its_children(grove):
     assert list(grove.edit.split(food).children) == ["t19"]
 
 
+def test_a_sibling_from_a_split_can_take_in_its_children_and_be_split_itself(grove):
+    grove.edit.merge(top(grove, "grape"), top(grove, "violin"))
+    grove.edit.split(top(grove, "grape"))
+    grove.edit.merge("t17", *grove.tree.children(grove.tree["t17"]))
+    grove.edit.split("t17", 3)
+    assert [list(subjects(grove, id).values()) for id in ("t17", "t18", "t19")] == [[30]] * 3
+    check_place_agrees(grove)
+
+
 def test_an_edit_words_only_its_own_topics_anew_and_a_sample_is_enough(grove, articles_grove, monkeypatch):
     monkeypatch.setattr("topicgrove.grove.describing.HEARD", 40)
     monkeypatch.setattr("topicgrove.grove.describing.FEWEST_HEARD", 12)

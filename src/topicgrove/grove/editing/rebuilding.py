@@ -125,7 +125,7 @@ def _blended(grove: Grove, replay: Replay, ids: list[str], branches: Branches, c
     divided: dict[int, np.ndarray] = {}
 
     def blend(plots: list[int]) -> np.ndarray:
-        whole = [plot for plot in plots if plot not in divided]
+        whole = [plot for plot in plots if plot < len(fitted) and plot not in divided]
         rows = components[[fitted.topics[plot].component for plot in whole]]
         return sum((divided[plot] for plot in plots if plot in divided), (mass[whole][:, None] * rows).sum(axis=0))
 
@@ -139,7 +139,7 @@ def _blended(grove: Grove, replay: Replay, ids: list[str], branches: Branches, c
     table, topic_of = np.empty((len(changed), components.shape[1]), np.float32), replay.topic_of(ids)[:-1]
     for row, place in zip(table, changed, strict=True):
         plots = np.flatnonzero(np.isin(topic_of, branches.lineage[[place]].indices)).tolist()
-        words = blend([plot for plot in plots if plot < len(fitted) or plot in divided])
+        words = blend(plots)
         row[:] = words * (components[0].sum() / max(words.sum(), 1e-30))
     return table
 
