@@ -113,6 +113,18 @@ def test_an_edit_words_only_its_own_topics_anew_and_a_sample_is_enough(grove, ar
     assert (grove.tree[wine].name, grove.tree["t17"].name) == names
 
 
+def test_a_small_edit_keeps_the_name_of_a_large_one_even_if_that_was_the_fitted_name(grove):
+    wine = grove.tree[leaf(grove, "grape")]
+    grove.edit.merge(wine, leaf(grove, "salmon"), leaf(grove, "racket"))
+    assert grove.tree[wine].name != wine.name
+    with grove.changing() as draft:
+        edited = draft.grove.noted("edited")
+        next(own for own in edited["topics"] if own["id"] == wine.id)["name"] = wine.name
+        draft.note(edited=edited)
+    grove.edit.refile("a000", wine)
+    assert grove.tree[wine].name == wine.name
+
+
 def test_a_new_name_and_its_undoing_load_no_heavy_library(grove):
     code = (
         "import sys; from topicgrove.cli import main; "

@@ -60,12 +60,16 @@ def _named_by_edits(grove: Grove, tree: TopicTree) -> Iterator[Topic]:
 
     Names come from a sample, and would otherwise change with edits elsewhere.
     """
-    fitted = {topic.id: topic.name for topic in grove.fitted_tree}
+    fitted = {topic.id: topic for topic in grove.fitted_tree}
     for was in TopicTree.from_json(earlier) if (earlier := grove.noted("edited")) else ():
-        if was.id in tree.positions and was.name != fitted.get(was.id):
-            sizes = was.passages, tree[was.id].passages
-            if 2 * min(sizes) >= STILL_NAMED * sum(sizes):
-                yield was
+        # An edit that changes a topic much names it, even if it arrives at the fitted name again.
+        as_fitted = (first := fitted.get(was.id)) and was.name == first.name and _as_large(was, first)
+        if was.id in tree.positions and not as_fitted and _as_large(was, tree[was.id]):
+            yield was
+
+
+def _as_large(one: Topic, other: Topic) -> bool:
+    return 2 * min(one.passages, other.passages) >= STILL_NAMED * (one.passages + other.passages)
 
 
 def edited_segment(draft: Draft, segment: int) -> Path:
