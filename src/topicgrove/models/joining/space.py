@@ -5,7 +5,7 @@ from scipy import sparse
 
 from topicgrove.models.joining.matching import nearest
 from topicgrove.models.start.clusters import centres_of, kmeans
-from topicgrove.models.start.vectors import document_vectors, smoothed, unit
+from topicgrove.models.start.vectors import SHORT, document_vectors, smoothed, unit
 from topicgrove.shards.matrix import sparse_rows
 from topicgrove.shards.workers import Workers
 
@@ -13,7 +13,7 @@ NEIGHBOURS = 15
 # The part that a point keeps of itself when it is averaged over the neighbour graph.
 TRUST = 0.4
 # The words' part in the cosine of two documents. From a half to two thirds did equally well on posts, help pages and
-# encyclopedias in three languages, and better than words or vectors alone.
+# encyclopedias in three languages, and better than words or vectors alone. Short texts have less in proportion.
 WORDS = 0.6
 # Words would part the languages, so they have a say only if the main one has this part of the documents.
 MAIN_SHARE = 0.8
@@ -50,7 +50,8 @@ def _with_words(
     words[has_words] = own
     if not has_words.all():
         words[~has_words] = unit(own[nearest(points[~has_words], points[has_words], LENDERS, workers)[0]].sum(axis=1))
-    return np.hstack([points * (1 - WORDS) ** 0.5, words * WORDS**0.5])
+    part = WORDS * min(float(np.median(np.diff(main.indptr)[has_words])) / SHORT, 1)
+    return np.hstack([points * (1 - part) ** 0.5, words * part**0.5])
 
 
 def _smoothed(points: np.ndarray, workers: Workers) -> np.ndarray:
