@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Unpack, cast
 
 from topicgrove.errors import InputError
 from topicgrove.grove.parts import Parts
+from topicgrove.grove.summary import counted
 from topicgrove.progress import log, show_progress, someone_watches
 
 if TYPE_CHECKING:
@@ -61,7 +62,7 @@ class Grove(Parts):
     def __repr__(self) -> str:
         from topicgrove.tree.outline import outline
 
-        return f"Grove of {self.summary.documents:,} documents\n{outline(self.tree, depth=1)}"
+        return f"Grove of {counted(self.summary.documents, 'document')}\n{outline(self.tree, depth=1)}"
 
     def _repr_html_(self) -> str:
         """Its map, for notebooks. Views depend on groves and not the reverse, so this one is found by name."""
