@@ -9,7 +9,7 @@ from topicgrove.models.joining.matching import LEAST_COSINE, matched, nearest
 from topicgrove.models.joining.projection import term_vectors
 from topicgrove.models.lanes import padded
 from topicgrove.models.products import times
-from topicgrove.models.start.vectors import unit
+from topicgrove.models.start.vectors import centred, unit
 from topicgrove.shards.matrix import ShardedMatrix
 from topicgrove.shards.workers import Workers
 
@@ -105,11 +105,11 @@ def _vector_means(sample: Sample, rng: np.random.Generator, workers: Workers) ->
         return offsets
     main, *others = np.argsort(-np.bincount(languages), kind="stable")
     pool = vectors[languages == main]
-    centred = unit(pool - pool.mean(axis=0))
+    directions = centred(pool)
     for language in others:
         own = vectors[rng.permutation(np.flatnonzero(languages == language))[:_COMPARED]]
         if len(own):
-            found, cosines = (column.ravel() for column in nearest(unit(own - own.mean(axis=0)), centred, 1, workers))
+            found, cosines = (column.ravel() for column in nearest(centred(own), directions, 1, workers))
             differences = (own - pool[found])[cosines >= LEAST_COSINE]
             offsets[language] = differences.sum(axis=0) / (len(differences) + _FEW)
     return offsets + (vectors - offsets[languages]).mean(axis=0)

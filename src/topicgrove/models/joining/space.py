@@ -5,7 +5,7 @@ from scipy import sparse
 
 from topicgrove.models.joining.matching import nearest
 from topicgrove.models.start.clusters import centres_of, kmeans
-from topicgrove.models.start.vectors import SHORT, document_vectors, smoothed, unit
+from topicgrove.models.start.vectors import SHORT, centred, document_vectors, smoothed, unit
 from topicgrove.shards.matrix import sparse_rows
 from topicgrove.shards.workers import Workers
 
@@ -34,14 +34,14 @@ def start_vectors(
         parts.append(np.zeros((len(points), own.shape[1]), np.float32))
         parts[-1][has_point] = _smoothed(own, workers)
     vectors = np.hstack(parts)
-    return unit(vectors - vectors.mean(axis=0))
+    return centred(vectors)
 
 
 def _with_words(
     points: np.ndarray, counts: sparse.csr_array, is_main: np.ndarray, rng: np.random.Generator, workers: Workers
 ) -> np.ndarray:
     """A document in another language borrows the words of those that its point is nearest to."""
-    points, main = unit(points - points.mean(axis=0)), counts[:, is_main]
+    points, main = centred(points), counts[:, is_main]
     has_words = np.diff(main.indptr) > 0
     if has_words.mean() < MAIN_SHARE:
         return points

@@ -43,7 +43,7 @@ def document_vectors(counts: sparse.csr_array, rng: np.random.Generator, workers
     own = unit(lsa(_weighted(counts, common), DIMENSIONS, rng, workers))
     n_terms = np.diff(counts.indptr)
     vectors = smoothed(own, graph + graph.T, n_terms / (n_terms + SELF_RELIANT), workers)
-    vectors = _centred(vectors)
+    vectors = centred(vectors)
     return passed_on(vectors, counts, idf) if np.median(n_terms) < SHORT else vectors
 
 
@@ -62,11 +62,11 @@ def passed_on(vectors: np.ndarray, counts: sparse.csr_array, idf: np.ndarray) ->
         squares, axes = _principal_axes(others)
         if len(squares):
             others = unit(others @ (axes * (squares + VARIANCE_FLOOR * squares.mean()) ** -FLATTENING @ axes.T))
-        vectors = _centred((1 - PASSING_TRUST) * others + PASSING_TRUST * own)
+        vectors = centred((1 - PASSING_TRUST) * others + PASSING_TRUST * own)
     return vectors
 
 
-def _centred(vectors: np.ndarray) -> np.ndarray:
+def centred(vectors: np.ndarray) -> np.ndarray:
     return unit(vectors - vectors.mean(axis=0))
 
 
